@@ -1,0 +1,68 @@
+// How the interpreter offers work to compiled code, without knowing what compiles it.
+#ifndef QSO_INTERP_ACCELERATOR_H
+#define QSO_INTERP_ACCELERATOR_H
+
+#include "ir/ir.h"
+#include "schedule/grid.h"
+
+enum { MAX_NATIVE_TRACE = 16 };
+
+// What became of an offer.
+typedef struct {
+    bool accepted; // If false, nothing has happened and the interpreter does the work.
+    // On failure: where, then the calls that led there inside the offered work, innermost first.
+    // `function` is the one in which `span` lies. The message is in the Runtime.
+    int trace_count;
+    struct {
+        Span span;
+        const Function *function;
+    } trace[MAX_NATIVE_TRACE];
+} Outcome;
+
+typedef struct {
+    Span span;
+    Value *globals;
+    Value kernel; // The chosen overload.
+    const Grid *grid;
+    bool serial;
+    const Value *args; // Converted; one for each parameter with SUPPLY_ARGUMENT.
+    int arg_count;
+    Value *results; // One for each of the kernel's results.
+} LaunchOffer;
+
+// A loop of host code, before one of its iterations. If it is accepted, the loop has finished.
+typedef struct {
+    const Stmt *loop;
+    const Function *function;
+    Value *globals;
+    Value *locals;
+    Value closure;      // The running closure; VALUE_NONE at the top level.
+    const Range *range; // What a `for` has left to run, if it runs over a range.
+    bool starting;      // No iteration has run yet.
+    bool guarded;       // A `try` in this frame or, at the top level, the REPL would see a failure.
+    int64_t iterations; // Those interpreted so far, over all entries of this loop.
+    int64_t work;       // The Runtime.work that they took.
+    bool returned;      // Out: the loop ran a `return`.
+    int64_t retry_work; // Out, if declined: do not offer this loop until `work` reaches this.
+} LoopOffer;
+
+// A call from host code, after its arguments are bound.
+typedef struct {
+    Span span;
+    Value *globals;
+    Value closure;
+    const Value *args;   // Converted; one for each parameter.
+    int depth_left;      // Calls that may still nest.
+    int64_t calls;       // Those of this function interpreted so far.
+    Value *results;      // One for each result, or one for a lambda; VALUE_NONE if unassigned.
+    int64_t retry_calls; // Out, if declined: do not offer it until `calls` reaches this.
+} CallOffer;
+
+typedef struct Accelerator {
+    // Every launch from host code with at least one position is offered.
+    Status (*launch)(struct Accelerator *self, LaunchOffer *offer, Outcome *outcome);
+    Status (*loop)(struct Accelerator *self, LoopOffer *offer, Outcome *outcome);
+    Status (*call)(struct Accelerator *self, CallOffer *offer, Outcome *outcome);
+} Accelerator;
+
+#endif

@@ -1,0 +1,52 @@
+// Turns source files into modules of a growing Program: parse, follow imports, resolve, normalise.
+#ifndef QSO_IR_LOADER_H
+#define QSO_IR_LOADER_H
+
+#include "base/diagnostics.h"
+#include "ir/ir.h"
+
+typedef struct Loader Loader;
+
+// A file that travels inside the executable: the standard library, or a built program's modules.
+typedef struct {
+    const char *path;
+    const char *bytes;
+    size_t length;
+} EmbeddedFile;
+
+typedef struct {
+    Elem scalar;
+    const char *const *search_path; // NULL-terminated.
+    const char *dump;               // A pass name, "all" or NULL.
+    FILE *dump_stream;
+    // If not NULL, no file is opened: paths are looked up here, as loader_files reported them.
+    const EmbeddedFile *bundle;
+    int bundle_count;
+} LoaderOptions;
+
+typedef enum {
+    LOAD_OK,
+    LOAD_FAILED,     // Diagnostics were reported, and the Program means what it meant before.
+    LOAD_INCOMPLETE, // Only from loader_load_entry: more lines could finish it. Nothing is
+                     // reported.
+} LoadStatus;
+
+// Borrows `diags` and what `options` points to. Returns NULL if memory is short.
+Loader *loader_open(const LoaderOptions *options, Diagnostics *diags);
+void loader_close(Loader *loader);
+const Program *loader_program(const Loader *loader);
+
+LoadStatus loader_load_file(Loader *loader, const char *path, const Module **module);
+LoadStatus loader_load_text(Loader *loader, const char *name, const char *text, size_t length,
+                            const Module **module);
+// One entry of the REPL. All entries share one scope, in which a name that is not defined yet is
+// a global that a later entry may assign, and a definition replaces one with the same signature.
+LoadStatus loader_load_entry(Loader *loader, const char *name, const char *text, size_t length,
+                             const Module **module);
+// The globals that REPL entries can see.
+const VariableList *loader_entry_scope(Loader *loader);
+
+// Every file read so far, the standard library aside: what a bundle must hold to load the same way.
+const EmbeddedFile *loader_files(const Loader *loader, int *count);
+
+#endif

@@ -1,0 +1,41 @@
+// The table of built-in functions.
+#ifndef QSO_BUILTINS_BUILTIN_H
+#define QSO_BUILTINS_BUILTIN_H
+
+#include "value/op.h"
+#include "value/value.h"
+
+typedef struct {
+    const Value *args;
+    int count;
+    Value *results; // Room for `wanted`, and at least one; all VALUE_NONE on entry.
+    int wanted;     // 0 for a statement. A built-in with one result ignores it.
+} BuiltinCall;
+
+enum {
+    BUILTIN_PURE = 1,        // No effect, and the result depends on the arguments alone.
+    BUILTIN_DEVICE = 2,      // Kernel and device code may call it.
+    BUILTIN_ELEMENTWISE = 4, // With op_info(op)->operand_count arguments it is `op`.
+    BUILTIN_INTRINSIC = 8,   // It needs the interpreter, so `call` is NULL.
+    BUILTIN_WRITES = 16,     // It may store into, keep or return an array argument.
+};
+
+enum { ANY_COUNT = -1 };
+
+struct Builtin {
+    const char *name;
+    int min_args, max_args;
+    unsigned flags;
+    Op op;
+    Status (*call)(Runtime *rt, const Builtin *self, BuiltinCall *call);
+    const char *help; // The first line shows the forms of the call.
+};
+
+// NULL if there is none of that name.
+const Builtin *builtin_find(const char *name);
+int builtin_count(void);
+const Builtin *builtin_at(int position);
+// Checks the number of arguments, then calls.
+Status builtin_call(Runtime *rt, const Builtin *builtin, BuiltinCall *call);
+
+#endif

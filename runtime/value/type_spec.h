@@ -1,0 +1,86 @@
+// Types as users write them: annotations, constructors and the results of `type(x)`.
+#ifndef QSO_VALUE_TYPE_SPEC_H
+#define QSO_VALUE_TYPE_SPEC_H
+
+#include "value/value.h"
+
+typedef enum {
+    SPEC_ANY, // `??`, or modifiers with no type.
+    SPEC_NUMBER,
+    SPEC_STRING,
+    SPEC_ARRAY,
+    SPEC_FUNCTION, // Signatures are parsed but not enforced.
+    SPEC_OBJECT,
+    SPEC_CLASS,
+    SPEC_TYPE,
+    SPEC_PARAMETER, // T in f[T](...); matches anything until it is substituted.
+    SPEC_UNKNOWN, // A name that nothing defines, such as a type of a missing DLL; matches anything.
+} SpecKind;
+
+struct TypeSpec {
+    SpecKind kind;
+    AccessMode mode;
+    Elem elem;               // SPEC_NUMBER
+    Narrowing narrowing;     // SPEC_NUMBER
+    const TypeSpec *element; // SPEC_ARRAY; SPEC_ANY for cells.
+    int rank;                // SPEC_ARRAY: an upper bound, or 0 for any.
+    bool fixed;              // SPEC_ARRAY: `extents` holds, as in vec3 and mat(2,2).
+    int64_t extents[MAX_RANK];
+    const ClassInfo *class_info; // SPEC_CLASS
+    bool pointer;                // SPEC_CLASS
+    int parameter;               // SPEC_PARAMETER: its position among the type parameters.
+    const char *name;            // SPEC_PARAMETER and SPEC_UNKNOWN
+};
+
+typedef enum { CLASS_CONSTANT, CLASS_MUTABLE, CLASS_DYNAMIC } ClassKind;
+
+typedef struct {
+    const char *name;
+    const TypeSpec *type;
+} ClassField;
+
+struct ClassInfo {
+    const char *name;
+    ClassKind kind;
+    int field_count;
+    const ClassField *fields;
+};
+
+// How well a value suits a type; overloading picks the best.
+typedef enum {
+    FIT_NONE,
+    FIT_LOSSY,    // A real for an `int`, or reals for an `ivec2`.
+    FIT_ANY,      // The type says nothing.
+    FIT_WIDENING, // An `int` for a `scalar`, or a matrix for a `cube`.
+    FIT_EXACT,
+} Fit;
+
+Fit spec_fit(const TypeSpec *spec, Value value);
+
+// Converts for a typed parameter, result, field or variable, and gives the result the spec's
+// access mode. A mismatch names both types. Arrays keep their shape. One whose elements differ
+// from the spec's is converted into a copy unless `may_be_written`. In that case the caller must
+// see the stores, so a loose array is widened in place (or, if its elements are already wider
+// than an integer spec's, copied) and any other is passed as it is.
+Status spec_coerce(Runtime *rt, const TypeSpec *spec, Value value, bool may_be_written,
+                   Value *result);
+
+// Calls a type: `int(x)` and `float64(x)` convert numbers and arrays, `mat[int](4, 6)` and
+// `cube(sizes)` allocate zeros, `vec3(1, 2, 3)` lists elements. Classes are the interpreter's.
+Status spec_construct(Runtime *rt, const TypeSpec *spec, const Value *args, int count,
+                      Value *result);
+
+// The type of a value, interned for the life of the Runtime.
+Status spec_of_value(Runtime *rt, Value value, const TypeSpec **spec);
+
+enum { TYPE_TEXT_CAPACITY = 160 };
+typedef struct {
+    char text[TYPE_TEXT_CAPACITY];
+} TypeText;
+
+// As a user would write it: "mat[uint8]".
+TypeText spec_text(const TypeSpec *spec, Elem scalar);
+// For messages, with the shape: "a 3x4 mat[uint8]", "an int", "a string".
+TypeText value_describe(const Runtime *rt, Value value);
+
+#endif
