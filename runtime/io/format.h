@@ -1,0 +1,22 @@
+// Values as text, the way `print` and the REPL show them.
+#ifndef QSO_IO_FORMAT_H
+#define QSO_IO_FORMAT_H
+
+#include "value/value.h"
+
+enum { NUMBER_TEXT_CAPACITY = 80 };
+typedef struct {
+    char text[NUMBER_TEXT_CAPACITY];
+} NumberText;
+
+// Whole values have no point; others take the shortest form that round-trips in their own type.
+NumberText number_text(Value number);
+
+// Writes no final newline. A string is written as it is, and quoted inside a container. Cycles and
+// very deep nesting show as "...". `abbreviate` leaves out the middle of large arrays.
+Status value_print(Runtime *rt, FILE *stream, Value value, bool abbreviate);
+
+// Fails if a write to `stream` has failed, as on a closed pipe or a full disk. Does not flush.
+Status stream_check(Runtime *rt, FILE *stream);
+
+#endif

@@ -1,0 +1,68 @@
+// The table of optional libraries, and their handles.
+#include "io/libraries.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *purpose;
+    const char *file;
+    const char *package;
+} catalogue[LIBRARY_COUNT] = {
+    [LIBRARY_BLAS] = {"fast matrix products", "libopenblas.so.0", "libopenblas0-openmp"},
+    [LIBRARY_FFTW_FLOAT] = {"Fourier transforms", "libfftw3f.so.3", "libfftw3-single3"},
+    [LIBRARY_FFTW_DOUBLE] = {"Fourier transforms", "libfftw3.so.3", "libfftw3-double3"},
+    [LIBRARY_PNG] = {"PNG files", "libpng16.so.16", "libpng16-16"},
+};
+
+struct Libraries {
+    bool sought[LIBRARY_COUNT]; // Searching the disk for a missing library is too slow to repeat.
+    void *handles[LIBRARY_COUNT];
+};
+
+static Status open_library(Runtime *rt, Library library, void **handle)
+{
+    if (!rt->libraries)
+        rt->libraries = calloc(1, sizeof *rt->libraries);
+    struct Libraries *libraries = rt->libraries;
+    if (!libraries)
+        return runtime_fail(rt, "out of memory");
+    if (!libraries->sought[library]) {
+        libraries->sought[library] = true;
+        // These libraries keep threads and caches, so their code must stay mapped.
+        libraries->handles[library] = dlopen(catalogue[library].file, RTLD_LAZY | RTLD_NODELETE);
+    }
+    *handle = libraries->handles[library];
+    if (*handle)
+        return STATUS_OK;
+    return runtime_fail(rt, "%s need %s, which could not be loaded; install the package %s",
+                        catalogue[library].purpose, catalogue[library].file,
+                        catalogue[library].package);
+}
+
+Status libraries_bind(Runtime *rt, Library library, const LibrarySymbol *symbols, size_t count,
+                      void *api)
+{
+    void *handle = NULL;
+    TRY(open_library(rt, library, &handle));
+    for (size_t i = 0; i < count; i++) {
+        void *address = dlsym(handle, symbols[i].name);
+        if (!address)
+            return runtime_fail(rt, "%s has no function %s; reinstall the package %s",
+                                catalogue[library].file, symbols[i].name,
+                                catalogue[library].package);
+        memcpy((char *)api + symbols[i].offset, (const void *)&address, sizeof address);
+    }
+    return STATUS_OK;
+}
+
+void libraries_close(struct Libraries *libraries)
+{
+    if (!libraries)
+        return;
+    for (int i = 0; i < LIBRARY_COUNT; i++)
+        if (libraries->handles[i])
+            dlclose(libraries->handles[i]);
+    free(libraries);
+}

@@ -1,0 +1,30 @@
+// Heavy shared libraries, opened on first use so that start-up stays quick and none is required.
+#ifndef QSO_IO_LIBRARIES_H
+#define QSO_IO_LIBRARIES_H
+
+#include "value/runtime.h"
+
+typedef enum {
+    LIBRARY_BLAS,
+    LIBRARY_FFTW_FLOAT,
+    LIBRARY_FFTW_DOUBLE,
+    LIBRARY_PNG,
+} Library;
+
+enum { LIBRARY_COUNT = LIBRARY_PNG + 1 };
+
+// A function of a library, and where its pointer goes in the caller's struct of pointers.
+typedef struct {
+    const char *name;
+    size_t offset;
+} LibrarySymbol;
+
+// Opens `library` unless it is open, and fills in the function pointers of `api`. The message of a
+// failure names the Debian package to install. The pointers stay valid until the process ends.
+Status libraries_bind(Runtime *rt, Library library, const LibrarySymbol *symbols, size_t count,
+                      void *api);
+
+// Accepts NULL.
+void libraries_close(struct Libraries *libraries);
+
+#endif
