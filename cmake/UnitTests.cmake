@@ -1,0 +1,27 @@
+# One executable in build/bin for each tests/unit/*_test.c; the target unit_tests builds them all.
+# They are left out where Check is not installed, since qso itself does not need it.
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(CHECK QUIET IMPORTED_TARGET check libpng)
+endif()
+if(NOT CHECK_FOUND)
+    return()
+endif()
+
+enable_testing()
+file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
+file(GLOB unit_support CONFIGURE_DEPENDS tests/unit/*.c)
+list(FILTER unit_support EXCLUDE REGEX "_test\\.c$")
+
+add_library(unit_support STATIC ${unit_support})
+target_link_libraries(unit_support PUBLIC qso_library PkgConfig::CHECK)
+
+add_custom_target(unit_tests)
+foreach(source IN LISTS unit_tests)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE unit_support)
+    add_dependencies(unit_tests ${name})
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,81 @@
+"""Runs one program in one mode, in a folder and with a kernel cache of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.discovery import Program
+from harness.expectations import Expectations, Outcome
+
+# A sanitizer's usual status, 1, would pass for an expected error.
+SANITIZER_SETTINGS = {
+    "ASAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
+    "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    qso: Path
+    variables: dict[str, str]
+    timeout: float
+
+
+def run_command(
+    command: list[str], folder: Path, variables: dict[str, str], timeout: float
+) -> Outcome:
+    """Raises TimeoutExpired, once the command and any compiler that it started are gone."""
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=variables,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    return Outcome(process.returncode, stdout, stderr)
+
+
+def build_and_run(
+    setup: Setup, program: Program, wanted: Expectations, folder: Path, variables: dict[str, str]
+) -> Outcome:
+    executable = str(folder / "program.exe")
+    command = [str(setup.qso), "build", *wanted.options, str(program.path), "-o", executable]
+    built = run_command(command, folder, variables, setup.timeout)
+    if built.status != 0:
+        return built
+    ran = run_command([executable, *wanted.args], folder, variables | {"PATH": ""}, setup.timeout)
+    return replace(ran, stderr=built.stderr + ran.stderr)
+
+
+def run_program(setup: Setup, program: Program, wanted: Expectations, mode: str) -> Outcome:
+    with tempfile.TemporaryDirectory(prefix="qso-test-") as name:
+        folder = Path(name)
+        for data in program.path.parent.glob("_*"):
+            (folder / data.name).symlink_to(data)
+        stats = folder / "stats.json"
+        variables = {key: value for key, value in os.environ.items() if key != "QSO_DEVICE"}
+        variables |= SANITIZER_SETTINGS | setup.variables
+        variables |= {"QSO_CACHE_DIR": str(folder / "cache"), "QSO_STATS": str(stats)}
+
+        if mode == "build":
+            outcome = build_and_run(setup, program, wanted, folder, variables)
+        else:
+            device = ["--device", mode] if wanted.command == "run" else []
+            command = [str(setup.qso), wanted.command, *device, *wanted.options, str(program.path)]
+            outcome = run_command(command + wanted.args, folder, variables, setup.timeout)
+        if wanted.bounds and stats.exists():
+            return replace(outcome, stats=json.loads(stats.read_text()))
+        return outcome
