@@ -1,0 +1,185 @@
+// Makes an executable from emitted units and the library that qso itself is made of.
+#include "native/toolchain_compiler.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_COMPILERS = 16 };
+
+typedef struct {
+    Compilation compilation;
+    CacheKey key;
+    Path object;
+} Unit;
+
+typedef struct {
+    Toolchain *toolchain;
+    Path library, scratch;
+    Unit *units;
+    int unit_count;
+    // The compilers at work, and the unit of each.
+    Process processes[MOST_COMPILERS];
+    const Unit *compiling[MOST_COMPILERS];
+    int busy, most_busy;
+} Build;
+
+static Status find_library(Runtime *rt, Path *library)
+{
+    Path self;
+    if (!realpath("/proc/self/exe", self.text))
+        return runtime_fail(rt, "cannot tell where qso is installed: %s", strerror(errno));
+    int folder_length = (int)(basename(self.text) - self.text);
+    if (path_format(library, "%.*s../lib/libqso.a", folder_length, self.text) &&
+        access(library->text, R_OK) == 0)
+        return STATUS_OK;
+    return runtime_fail(rt, "cannot read %s: %s; keep qso's bin and lib folders side by side",
+                        library->text, strerror(errno));
+}
+
+// The linker gets a copy, since another process may evict the entry before it runs.
+static bool copy_from_cache(const Cache *cache, const Unit *unit)
+{
+    Path entry;
+    size_t length = 0;
+    char *bytes = cache_find(cache, unit->key, &entry) ? file_read(entry.text, &length) : NULL;
+    bool copied = bytes && file_write(unit->object.text, bytes, length, S_IRUSR | S_IWUSR);
+    free(bytes);
+    return copied;
+}
+
+static Status finish_one(Build *build)
+{
+    Toolchain *toolchain = build->toolchain;
+    int ended = 0;
+    TRY(process_wait_any(toolchain->rt, build->processes, build->busy, &ended));
+    toolchain->rt->stats.kernels_compiled++;
+    const Unit *unit = build->compiling[ended];
+    Path entry;
+    cache_store(&toolchain->cache, unit->key, unit->object.text, &entry);
+    build->busy--;
+    build->processes[ended] = build->processes[build->busy];
+    build->compiling[ended] = build->compiling[build->busy];
+    return STATUS_OK;
+}
+
+static Status start_unit(Build *build, Unit *unit)
+{
+    Toolchain *toolchain = build->toolchain;
+    TRY(compilation_output(toolchain->rt, &unit->compilation, &unit->object));
+    unit->key = compilation_key(&toolchain->compiler, &unit->compilation);
+    if (copy_from_cache(&toolchain->cache, unit)) {
+        toolchain->rt->stats.cache_hits++;
+        return STATUS_OK;
+    }
+    if (build->busy == build->most_busy)
+        TRY(finish_one(build));
+    TRY(compilation_start(toolchain->rt, &toolchain->compiler, &unit->compilation,
+                          &build->processes[build->busy]));
+    build->compiling[build->busy++] = unit;
+    return STATUS_OK;
+}
+
+static Status link_objects(const Build *build, const Path *executable)
+{
+    const char *const fixed[] = {
+#ifdef QSO_SANITIZERS
+        QSO_SANITIZERS,
+#endif
+        "-o",
+        executable->text,
+        "-Wl,--gc-sections,--as-needed",
+        build->library.text,
+        QSO_OPENMP_LIBRARY,
+        "-lm",
+        "-ldl",
+        "-pthread",
+        NULL,
+    };
+    Runtime *rt = build->toolchain->rt;
+    const char **arguments =
+        malloc((1 + (size_t)build->unit_count) * sizeof(char *) + sizeof fixed);
+    if (!arguments)
+        return runtime_fail(rt, "out of memory");
+#ifdef QSO_SANITIZERS
+    arguments[0] = QSO_BUILT_BY; // Each compiler has sanitizer libraries of its own.
+#else
+    arguments[0] = build->toolchain->compiler.path.text;
+#endif
+    for (int i = 0; i < build->unit_count; i++)
+        arguments[1 + i] = build->units[i].object.text;
+    memcpy(arguments + 1 + build->unit_count, fixed, sizeof fixed);
+    Status status = process_run(rt, arguments, &build->scratch);
+    free(arguments);
+    return status;
+}
+
+// A rename would destroy a device such as /dev/null, or a link where its target is meant.
+static bool write_executable(const char *output, const char *bytes, size_t length)
+{
+    struct stat info;
+    if (stat(output, &info) == 0 && !S_ISREG(info.st_mode))
+        return file_write(output, bytes, length, ACCESSPERMS);
+    Path target;
+    return file_replace(realpath(output, target.text) ? target.text : output, bytes, length,
+                        ACCESSPERMS);
+}
+
+static Status install(Runtime *rt, const Path *executable, const char *output)
+{
+    size_t length;
+    char *bytes = file_read(executable->text, &length);
+    if (!bytes)
+        return runtime_fail(rt, "the C compiler made no executable: %s", strerror(errno));
+    Status status = STATUS_OK;
+    if (!write_executable(output, bytes, length))
+        status = runtime_fail(rt, "cannot write '%s': %s", output, strerror(errno));
+    free(bytes);
+    return status;
+}
+
+static Status compile_and_link(Build *build, const TranslationUnit *sources, const char *output)
+{
+    Runtime *rt = build->toolchain->rt;
+    for (int i = 0; i < build->unit_count; i++) {
+        build->units[i].compilation = (Compilation){sources[i], PRODUCT_OBJECT, &build->scratch, i};
+        TRY(start_unit(build, &build->units[i]));
+    }
+    while (build->busy > 0)
+        TRY(finish_one(build));
+    Path executable;
+    if (!path_format(&executable, "%s/program", build->scratch.text))
+        return runtime_fail(rt, "the path of the temporary folder is too long");
+    TRY(link_objects(build, &executable));
+    return install(rt, &executable, output);
+}
+
+static Status build_in_scratch(Build *build, const TranslationUnit *sources, const char *output)
+{
+    TRY(toolchain_prepare(build->toolchain));
+    TRY(find_library(build->toolchain->rt, &build->library));
+    TRY(toolchain_create_scratch(build->toolchain, &build->scratch));
+    Status status = compile_and_link(build, sources, output);
+    process_stop_all(build->processes, build->busy);
+    scratch_remove(&build->scratch);
+    return status;
+}
+
+Status toolchain_link_executable(Toolchain *toolchain, const TranslationUnit *units, int count,
+                                 const char *output)
+{
+    int threads = toolchain->rt->threads;
+    Build build = {
+        .toolchain = toolchain,
+        .units = calloc((size_t)count + 1, sizeof(Unit)),
+        .unit_count = count,
+        .most_busy = threads < MOST_COMPILERS ? threads : MOST_COMPILERS,
+    };
+    if (!build.units)
+        return runtime_fail(toolchain->rt, "out of memory");
+    Status status = build_in_scratch(&build, units, output);
+    free(build.units);
+    return status;
+}
