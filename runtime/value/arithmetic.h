@@ -1,4 +1,8 @@
 // Operators on values of any type. Arrays broadcast axes of extent 1.
+//
+// The result has the highest rank among the operands, in which a vector counts as a 1 by n matrix
+// unless all are vectors. It is loose wherever elem_can_be_loose. On a cell array an operator acts
+// on each cell, paired with the cells of another cell array or with the whole of any other value.
 #ifndef QSO_VALUE_ARITHMETIC_H
 #define QSO_VALUE_ARITHMETIC_H
 
@@ -7,6 +11,8 @@
 
 // Converts a number. A complex one loses its imaginary part. NARROW_CHECKED saturates here.
 Value number_convert(Value number, Elem elem, Narrowing narrowing);
+// Whether converting to `elem` needs no more than truncation or rounding.
+bool number_fits(Value number, Elem elem);
 // Applies `op` as op_typing has typed it; `b` is ignored by one-operand operations. An integer
 // operand is converted to an integer `typing.operand` by wrapping.
 Value number_apply(Op op, OpTyping typing, Value a, Value b);

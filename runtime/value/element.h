@@ -60,6 +60,16 @@ Elem elem_complex_of(Elem real);
 // bits is U32, as in C. An integer with a real or complex type takes that type, but a 64-bit
 // integer makes it 64-bit. Among reals and complex numbers the wider part wins.
 Elem elem_promote(Elem a, Elem b);
+// What a loose array of `held` becomes when it is given a `stored`: the promoted type if `stored`
+// is a later kind of number (truth value, integer, real, complex) or a wider integer, with I64 in
+// place of U32. Otherwise it stays as it is.
+Elem elem_widened(Elem held, Elem stored);
+
+// Nothing is wider than a complex number or a cell.
+static inline bool elem_can_be_loose(Elem elem)
+{
+    return elem < ELEM_C32;
+}
 
 typedef enum {
     ACCESS_DEFAULT, // ACCESS_CHECKED in host code, ACCESS_SAFE in kernel and device code.

@@ -96,6 +96,7 @@ typedef enum {
 // - OP_POW on reals is libm's, except that an exponent of 2 is x * x. On complex numbers it is
 //   exp(b * log(a)); 0 to a power is 0, or 1 if the power is 0.
 // - OP_TRUNC_DIV and OP_FLOOR_DIV by an integer 0 saturate by the dividend's sign; 0 by 0 is 0.
+//   The least value divided by -1 wraps to itself.
 // - Shifts take their count modulo the width; `shr` keeps the sign of a signed type.
 // - Real min(a, b) is (b < a || a is NaN) ? b : a, and max likewise. clamp(a, n) is
 //   min(max(a, 0), n). sign(x) is (x > 0) - (x < 0), or NaN for NaN.

@@ -66,5 +66,6 @@ void runtime_close(Runtime *rt);
 
 // Records a message and returns STATUS_ERROR.
 Status runtime_fail(Runtime *rt, const char *format, ...) __attribute__((format(printf, 2, 3)));
+Status runtime_out_of_memory(Runtime *rt);
 
 #endif

@@ -128,6 +128,13 @@ static inline Value value_complex(Elem elem, double real, double imag)
                    .imag = narrow ? (double)(float)imag : imag};
 }
 
+static inline bool number_is_true(Value number)
+{
+    if (elem_is_integer(number.elem))
+        return number.integer != 0;
+    return number.real != 0 || (elem_is_complex(number.elem) && number.imag != 0);
+}
+
 // Takes over the caller's reference.
 static inline Value value_array(Array *array)
 {
@@ -156,6 +163,12 @@ Status array_new(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array
 Status array_zeros(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array);
 // A new array with the same shape and the elements converted, saturating.
 Status array_convert(Runtime *rt, const Array *source, Elem elem, Array **array);
+// The same under a given rule, in which NARROW_CHECKED saturates.
+Status array_narrow(Runtime *rt, const Array *source, Elem elem, Narrowing narrowing, Array **array);
+// Converts all of `source` into another array, from `offset` on. Cells must hold numbers, unless
+// `target` has cells too.
+void array_copy_into(Runtime *rt, Array *target, int64_t offset, const Array *source,
+                     Narrowing narrowing);
 // Changes the element type in place, so that every alias sees it.
 Status array_widen(Runtime *rt, Array *array, Elem elem);
 // The element at a row-major offset. A cell's element is borrowed.
@@ -165,6 +178,7 @@ void array_set(Runtime *rt, Array *array, int64_t offset, Value value);
 // The extent that `size(array, axis)` reports.
 int64_t array_size(const Array *array, int axis);
 
+// With a NULL `text` the caller writes the bytes. `length` must never change.
 Status string_new(Runtime *rt, const char *text, int64_t length, Value *string);
 // Captures start as VALUE_NONE.
 Status closure_new(Runtime *rt, const void *code, const char *name, int captures, Value *closure);

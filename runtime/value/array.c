@@ -1,0 +1,218 @@
+// Allocates, converts and frees arrays.
+#include "memory/parallel.h"
+#include "memory/pool.h"
+#include "value/arithmetic.h"
+#include "value/convert.h"
+#include "value/heap.h"
+#include "value/shape.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { INLINE_BYTES = 64 };
+
+// A few numbers share the block of their Array, so that a small vector costs one allocation.
+typedef struct {
+    Array array;
+    size_t bytes; // Of the elements.
+    _Alignas(POOL_ALIGNMENT) union {
+        char elements[INLINE_BYTES];
+        HeapLink link; // Cells are never inline.
+    };
+} ArrayBlock;
+
+// Far more than any machine holds, and small enough for its size in bytes not to overflow.
+static const int64_t max_count = INT64_C(1) << 56;
+
+static Status count_elements(Runtime *rt, int rank, const int64_t *extents, int64_t *count)
+{
+    if (rank < 1 || rank > MAX_RANK)
+        return runtime_fail(rt, "an array has 1 to %d axes, not %d", MAX_RANK, rank);
+    // An empty array's other extents are bounded too, since strides are their products.
+    int64_t product = 1;
+    bool empty = false;
+    for (int axis = 0; axis < rank; axis++) {
+        int64_t extent = extents[axis];
+        if (extent < 0 || extent > INT32_MAX)
+            return runtime_fail(rt, "a size must be between 0 and %d, but this is %" PRId64,
+                                INT32_MAX, extent);
+        empty |= extent == 0;
+        if (__builtin_mul_overflow(product, extent ? extent : 1, &product) || product > max_count)
+            return runtime_fail(rt, "a %s array is too large", shape_text(rank, extents).text);
+    }
+    *count = empty ? 0 : product;
+    return STATUS_OK;
+}
+
+static __attribute__((cold)) Status fail_allocation(Runtime *rt, const Array *array, size_t bytes)
+{
+    return runtime_fail(rt, "out of memory: a %s array of %s needs %zu bytes",
+                        shape_text(array->rank, array->extents).text,
+                        elem_name(array->elem, rt->scalar), bytes);
+}
+
+static void count_bytes(Runtime *rt, size_t bytes)
+{
+    rt->stats.arrays_allocated++;
+    rt->stats.bytes_allocated += (int64_t)bytes;
+    rt->heap->array_bytes += (int64_t)bytes;
+    if (rt->heap->array_bytes > rt->stats.peak_bytes)
+        rt->stats.peak_bytes = rt->heap->array_bytes;
+}
+
+static inline Status allocate(Runtime *rt, Elem elem, int rank, const int64_t *extents, bool zeroed,
+                              Array **array)
+{
+    int64_t count = 0;
+    TRY(count_elements(rt, rank, extents, &count));
+    ArrayBlock *block = pool_allocate(rt->pool, sizeof *block);
+    if (!block)
+        return runtime_out_of_memory(rt);
+    Array *made = &block->array;
+    made->counted.references = 1;
+    made->elem = elem;
+    made->rank = rank;
+    made->loose = false;
+    made->thread_local = rt->device_depth > 0;
+    made->count = count;
+    made->link = NULL;
+    for (int axis = 0; axis < MAX_RANK; axis++)
+        made->extents[axis] = 1;
+    for (int axis = 0; axis < rank; axis++)
+        made->extents[axis] = extents[axis];
+    block->bytes = (size_t)count * elem_size(elem);
+    if (block->bytes <= INLINE_BYTES && elem != ELEM_VALUE)
+        made->data = memset(block->elements, 0, INLINE_BYTES);
+    else if (zeroed || elem == ELEM_VALUE)
+        made->data = pool_allocate_zeroed(rt->pool, block->bytes);
+    else
+        made->data = pool_allocate(rt->pool, block->bytes);
+    if (!made->data) {
+        Status status = fail_allocation(rt, made, block->bytes);
+        pool_release(rt->pool, block, sizeof *block);
+        return status;
+    }
+    if (elem == ELEM_VALUE) {
+        made->link = &block->link;
+        heap_enter(rt->heap, made->link, value_array(made));
+    }
+    count_bytes(rt, block->bytes);
+    *array = made;
+    return STATUS_OK;
+}
+
+Status array_new(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array)
+{
+    return allocate(rt, elem, rank, extents, false, array);
+}
+
+Status array_zeros(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array)
+{
+    return allocate(rt, elem, rank, extents, true, array);
+}
+
+static void free_elements(Runtime *rt, ArrayBlock *block)
+{
+    if (block->array.data != block->elements)
+        pool_release(rt->pool, block->array.data, block->bytes);
+    rt->heap->array_bytes -= (int64_t)block->bytes;
+}
+
+void array_free(Runtime *rt, Array *array)
+{
+    free_elements(rt, (ArrayBlock *)array);
+    pool_release(rt->pool, array, sizeof(ArrayBlock));
+}
+
+static Status require_numbers(Runtime *rt, const Array *cells)
+{
+    for (int64_t k = 0; k < cells->count; k++) {
+        Value cell = array_get(cells, k);
+        if (cell.kind != VALUE_NUMBER)
+            return runtime_fail(rt, "expected numbers, but cell %" PRId64 " holds %s", k,
+                                value_describe(rt, cell).text);
+    }
+    return STATUS_OK;
+}
+
+void array_copy_into(Runtime *rt, Array *target, int64_t offset, const Array *source,
+                     Narrowing narrowing)
+{
+    rt->work += source->count;
+    if (target->elem == ELEM_VALUE || source->elem == ELEM_VALUE) {
+        for (int64_t k = 0; k < source->count; k++)
+            array_set(rt, target, offset + k, array_get(source, k));
+        return;
+    }
+    char *start = (char *)target->data + (size_t)offset * elem_size(target->elem);
+    Conversion conversion = {start, source->data, target->elem, source->elem, narrowing};
+    parallel_run(rt->threads, source->count, 1, convert_elements, &conversion);
+}
+
+Status array_narrow(Runtime *rt, const Array *source, Elem elem, Narrowing narrowing, Array **array)
+{
+    if (source->elem == ELEM_VALUE && elem != ELEM_VALUE)
+        TRY(require_numbers(rt, source));
+    TRY(array_new(rt, elem, source->rank, source->extents, array));
+    array_copy_into(rt, *array, 0, source, narrowing);
+    return STATUS_OK;
+}
+
+Status array_convert(Runtime *rt, const Array *source, Elem elem, Array **array)
+{
+    return array_narrow(rt, source, elem, NARROW_SATURATE, array);
+}
+
+Status array_widen(Runtime *rt, Array *array, Elem elem)
+{
+    if (array->elem == elem)
+        return STATUS_OK;
+    if (array->elem == ELEM_VALUE || elem == ELEM_VALUE)
+        return runtime_fail(rt, "an array cannot change between numbers and cells");
+    ArrayBlock *block = (ArrayBlock *)array;
+    Array wider = *array;
+    size_t bytes = (size_t)array->count * elem_size(elem);
+    wider.elem = elem;
+    wider.loose = array->loose && elem_can_be_loose(elem);
+    wider.data = pool_allocate(rt->pool, bytes);
+    if (!wider.data)
+        return fail_allocation(rt, &wider, bytes);
+    count_bytes(rt, bytes);
+    array_copy_into(rt, &wider, 0, array, NARROW_SATURATE);
+    free_elements(rt, block);
+    *array = wider;
+    block->bytes = bytes;
+    return STATUS_OK;
+}
+
+Value array_get(const Array *array, int64_t offset)
+{
+    return element_load(array->data, array->elem, offset);
+}
+
+void array_set(Runtime *rt, Array *array, int64_t offset, Value value)
+{
+    if (array->elem == ELEM_VALUE) {
+        Value *cell = (Value *)array->data + offset;
+        Value previous = *cell;
+        *cell = value_retain(value);
+        value_release(rt, previous);
+        return;
+    }
+    if (value.elem != array->elem)
+        value = number_convert(value, array->elem, NARROW_SATURATE);
+    element_store(array->data, offset, value);
+}
+
+bool array_absorb(Runtime *rt, Array *target, Value updated)
+{
+    if (updated.kind != VALUE_ARRAY || !array_same_shape(target, updated.array))
+        return false;
+    const Array *source = updated.array;
+    bool narrows = !target->loose && elem_is_integer(target->elem) && elem_is_integer(source->elem);
+    if (source->elem != target->elem && !narrows)
+        return false;
+    if (source != target)
+        array_copy_into(rt, target, 0, source, NARROW_SATURATE);
+    return true;
+}

@@ -1,0 +1,42 @@
+// What the value layer keeps for each Runtime: the containers, which may form cycles, and the
+// interned types.
+#ifndef QSO_VALUE_HEAP_H
+#define QSO_VALUE_HEAP_H
+
+#include "value/type_spec.h"
+
+// Operations that follow containers by recursion give up at this depth.
+enum { MAX_NESTING = 64 };
+
+typedef struct HeapLink {
+    struct HeapLink *previous, *next;
+    Value container; // Borrowed.
+} HeapLink;
+
+typedef struct InternedSpec {
+    struct InternedSpec *next;
+    TypeSpec spec;
+} InternedSpec;
+
+typedef struct Heap {
+    HeapLink live;    // The head of a ring.
+    HeapLink *doomed; // Containers that wait to be freed.
+    bool freeing;
+    int nesting;         // Of operations on cells.
+    int64_t array_bytes; // The elements of all live arrays.
+    InternedSpec *specs;
+} Heap;
+
+// Returns NULL if memory is short.
+Heap *heap_open(void);
+// Frees the containers that are left, and all that they hold.
+void heap_close(Runtime *rt);
+void heap_enter(Heap *heap, HeapLink *link, Value container);
+
+// These free storage alone, once the values inside have been released.
+void array_free(Runtime *rt, Array *array);
+void string_free(Runtime *rt, String *string);
+void closure_free(Runtime *rt, Closure *closure);
+void object_free(Runtime *rt, Object *object);
+
+#endif

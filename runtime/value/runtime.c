@@ -1,0 +1,59 @@
+// Opens and closes a Runtime, and records its failures.
+#include "value/runtime.h"
+
+#include "io/libraries.h"
+#include "memory/pool.h"
+#include "value/heap.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+// OpenMP ends the process if it cannot start a thread.
+enum { MAX_THREADS = 1024 };
+
+Runtime *runtime_open(Elem scalar, int threads)
+{
+    Runtime *rt = calloc(1, sizeof *rt);
+    if (!rt)
+        return NULL;
+    if (threads <= 0)
+        threads = omp_get_max_threads();
+    rt->scalar = scalar;
+    rt->threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+    rt->output = stdout;
+    rt->pool = pool_open(rt->threads);
+    rt->heap = heap_open();
+    if (rt->pool && rt->heap)
+        return rt;
+    runtime_close(rt);
+    return NULL;
+}
+
+void runtime_close(Runtime *rt)
+{
+    if (!rt)
+        return;
+    if (rt->heap)
+        heap_close(rt);
+    libraries_close(rt->libraries);
+    pool_close(rt->pool);
+    free(rt);
+}
+
+Status runtime_fail(Runtime *rt, const char *format, ...)
+{
+    char message[ERROR_CAPACITY]; // An argument may be the previous message.
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    memcpy(rt->error, message, strlen(message) + 1);
+    return STATUS_ERROR;
+}
+
+Status runtime_out_of_memory(Runtime *rt)
+{
+    return runtime_fail(rt, "out of memory");
+}
