@@ -1,0 +1,106 @@
+"""Times qso against C in one run, checks that the results agree, and prints the ratios."""
+
+import argparse
+import math
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import BENCH, Measurement, Rig
+
+ROW = "{:<12} {:<12} {:>9} {:>9} {:>10} {:>11} {:>9}  {}"
+
+
+@dataclass(frozen=True)
+class Workload:
+    peer_name: str | None = None  # Its name in peer_c.c; without one, serial.c is the peer.
+    options: tuple[str, ...] = ()
+    tolerance: float = 0
+    outliers: float = 0  # The share of samples that may lie beyond the tolerance.
+
+
+WORKLOADS = {
+    # Near the edge of the set, one differently rounded bit changes the count.
+    "mandelbrot": Workload("mandel", outliers=0.005),
+    "nlmeans": Workload("nlm_direct", tolerance=1e-5),
+    "heat3d": Workload("heat", ("--double",), tolerance=1e-12),
+    "serial_loop": Workload(),
+    "fibonacci": Workload(),
+}
+NAMES = (*WORKLOADS, "startup")
+
+
+def agrees(workload: Workload, ours: Measurement, peer: Measurement) -> bool:
+    if not ours.samples or len(ours.samples) != len(peer.samples):
+        return False
+    differing = sum(
+        not math.isclose(a, b, rel_tol=workload.tolerance)
+        for a, b in zip(ours.samples, peer.samples, strict=True)
+    )
+    return differing <= workload.outliers * len(ours.samples)
+
+
+def print_row(name: str, rival: str, ours: Measurement, peer: Measurement, remark: str) -> None:
+    times = (f"{time:.2f}" for time in (ours.best, ours.median, peer.best, peer.median))
+    print(ROW.format(name, rival, *times, f"{peer.best / ours.best:.2f}x", remark), flush=True)
+
+
+def compare_workload(rig: Rig, name: str) -> bool:
+    workload = WORKLOADS[name]
+    if workload.peer_name:
+        rival, peer = "C + OpenMP", rig.parallel_peer(workload.peer_name)
+    else:
+        rival, peer = "gcc -O2", rig.serial_peer(name)
+    ours = rig.ours(name, workload.options)
+    same = agrees(workload, ours, peer)
+    print_row(name, rival, ours, peer, "results agree" if same else "RESULTS DIFFER")
+    return same
+
+
+def compare_start_up(rig: Rig) -> None:
+    ours = (str(rig.qso), "-e", "print (0..9).^2")
+    python = ("/usr/bin/python3", "-c", "pass")
+    memory = f"peak {rig.peak_megabytes(*ours):.1f} MB against {rig.peak_megabytes(*python):.1f} MB"
+    print_row("startup", "python3", rig.start_up(*ours), rig.start_up(*python), memory)
+
+
+def describe_machine(rig: Rig) -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    threads = os.environ.get("OMP_NUM_THREADS", len(os.sched_getaffinity(0)))
+    gcc = rig.run("gcc", "-dumpfullversion").strip()
+    return f"{model[1] if model else platform.machine()}, {threads} threads, GCC {gcc}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; default: all")
+    parser.add_argument("--qso", type=Path, default=BENCH.parent / "build/bin/qso")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in NAMES]:
+        parser.error(f"there is no workload '{unknown[0]}'; choose from {', '.join(NAMES)}")
+
+    all_agree = True
+    with tempfile.TemporaryDirectory(prefix="qso-bench-") as scratch:
+        rig = Rig(arguments.qso.resolve(), Path(scratch))
+        print(describe_machine(rig))
+        print("Milliseconds after a warm-up. The speed-up is the peer's best over qso's best.\n")
+        headings = ("qso best", "median", "peer best", "median", "speed-up")
+        print(ROW.format("workload", "peer", *headings, "").rstrip(), flush=True)
+        for name in arguments.names or NAMES:
+            if name == "startup":
+                compare_start_up(rig)
+            else:
+                all_agree &= compare_workload(rig, name)
+    return 0 if all_agree else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"tools/bench: {error}")
