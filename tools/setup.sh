@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Installing and building, for the scripts beside this one. All messages go to stderr, and standard
+# input is left for the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "This needs root, and there is no sudo: $*"
+        return 1
+    fi
+}
+
+# Installs those of the packages that are missing. Where there is no apt, CMake names what it lacks.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local installed package missing=()
+    installed=$(dpkg-query -W -f '${db:Status-Status}:${Package} ' "$@" 2>/dev/null) || true
+    for package; do
+        [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    say "Installing ${missing[*]}"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    # One unreachable source fails the update, though the packages may well come from another.
+    as_root "${apt[@]}" update </dev/null >&2 || true
+    as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Installs what qso needs to build and run, and any further packages given.
+install_requirements() {
+    install_packages gcc libc6-dev cmake ninja-build bison re2c libpng-dev libedit-dev \
+        libfftw3-dev libopenblas-openmp-dev libxxhash-dev "$@"
+}
+
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) && return
+    say "$output"
+    return 1
+}
+
+# Usage: build FOLDER TARGET [CMAKE_OPTION...]
+build() (
+    local folder=$1 target=$2
+    shift 2
+    mkdir -p "$folder"
+    exec 9>"$folder/.lock"
+    flock 9
+
+    # The build may be absent, half configured, or left from before the checkout was moved.
+    if [[ ! -e $folder/cmake_install.cmake ]] ||
+        ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt"; then
+        say "Building in $folder"
+        rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles"
+        set -- -G Ninja "$@"
+    fi
+    if (($#)); then
+        quietly cmake -S "$root" -B "$folder" "$@" || return
+    fi
+    quietly cmake --build "$folder" --target "$target" --parallel "$(nproc)"
+)
