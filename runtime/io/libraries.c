@@ -57,6 +57,14 @@ Status libraries_bind(Runtime *rt, Library library, const LibrarySymbol *symbols
     return STATUS_OK;
 }
 
+void *libraries_find_loaded(Library library, const char *name)
+{
+    void *handle = dlopen(catalogue[library].file, RTLD_LAZY | RTLD_NOLOAD);
+    void *address = dlsym(handle, name);
+    dlclose(handle);
+    return address;
+}
+
 void libraries_close(struct Libraries *libraries)
 {
     if (!libraries)

@@ -24,6 +24,9 @@ typedef struct {
 Status libraries_bind(Runtime *rt, Library library, const LibrarySymbol *symbols, size_t count,
                       void *api);
 
+// For callbacks, which are given no Runtime: a function that libraries_bind has found before.
+void *libraries_find_loaded(Library library, const char *name);
+
 // Accepts NULL.
 void libraries_close(struct Libraries *libraries);
 

@@ -1,0 +1,64 @@
+// Looking up and calling built-ins.
+#include "builtins/groups.h"
+
+#include <string.h>
+
+static const BuiltinGroup *const groups[] = {
+#define GROUP_ADDRESS(group) &(group),
+    BUILTIN_GROUPS(GROUP_ADDRESS)
+#undef GROUP_ADDRESS
+        NULL,
+};
+
+const BuiltinGroup *builtin_group_at(int position)
+{
+    return (size_t)position < sizeof groups / sizeof *groups ? groups[position] : NULL;
+}
+
+const Builtin *builtin_find(const char *name)
+{
+    for (const BuiltinGroup *const *group = groups; *group; group++)
+        for (int i = 0; i < (*group)->count; i++)
+            if (strcmp((*group)->builtins[i].name, name) == 0)
+                return &(*group)->builtins[i];
+    return NULL;
+}
+
+int builtin_count(void)
+{
+    int count = 0;
+    for (const BuiltinGroup *const *group = groups; *group; group++)
+        count += (*group)->count;
+    return count;
+}
+
+const Builtin *builtin_at(int position)
+{
+    for (const BuiltinGroup *const *group = groups; *group; group++) {
+        if (position < (*group)->count)
+            return &(*group)->builtins[position];
+        position -= (*group)->count;
+    }
+    return NULL;
+}
+
+static Status fail_count(Runtime *rt, const Builtin *builtin, int given)
+{
+    bool too_few = given < builtin->min_args;
+    int limit = too_few ? builtin->min_args : builtin->max_args;
+    const char *bound = too_few ? "at least " : "at most ";
+    return runtime_fail(rt, "%s takes %s%d argument%s, but got %d; call it as %.*s", builtin->name,
+                        builtin->min_args == builtin->max_args ? "" : bound, limit,
+                        limit == 1 ? "" : "s", given, (int)strcspn(builtin->help, "\n"),
+                        builtin->help);
+}
+
+Status builtin_call(Runtime *rt, const Builtin *builtin, BuiltinCall *call)
+{
+    if (call->count < builtin->min_args ||
+        (builtin->max_args != ANY_COUNT && call->count > builtin->max_args))
+        return fail_count(rt, builtin, call->count);
+    if (!builtin->call)
+        return runtime_fail(rt, "%s must be called by its name", builtin->name);
+    return builtin->call(rt, builtin, call);
+}

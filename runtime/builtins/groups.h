@@ -1,0 +1,47 @@
+// The parts of the table of built-ins. Each file declares its own functions, next to their code.
+#ifndef QSO_BUILTINS_GROUPS_H
+#define QSO_BUILTINS_GROUPS_H
+
+#include "builtins/builtin.h"
+
+typedef struct {
+    const char *title;
+    const Builtin *builtins;
+    int count;
+} BuiltinGroup;
+
+// In the order of the reference.
+#define BUILTIN_GROUPS(X)   \
+    X(elementwise_builtins) \
+    X(create_builtins)      \
+    X(inspect_builtins)     \
+    X(rearrange_builtins)   \
+    X(reduce_builtins)      \
+    X(container_builtins)   \
+    X(string_builtins)      \
+    X(report_builtins)      \
+    X(random_builtins)      \
+    X(launch_builtins)      \
+    X(fourier_builtins)     \
+    X(image_builtins)
+
+#define DECLARE_GROUP(group) extern const BuiltinGroup group;
+BUILTIN_GROUPS(DECLARE_GROUP)
+#undef DECLARE_GROUP
+
+#define DEFINE_GROUP(group, title, table) \
+    const BuiltinGroup group = {title, table, sizeof(table) / sizeof *(table)}
+
+// An entry that is not element-wise.
+#define BUILTIN(name_, fewest, most, flags_, function, help_)                         \
+    {                                                                                 \
+        .name = (name_), .min_args = (fewest), .max_args = (most), .flags = (flags_), \
+        .call = (function), .help = (help_)                                           \
+    }
+
+enum { BUILTIN_ANYWHERE = BUILTIN_PURE | BUILTIN_DEVICE };
+
+// NULL past the last.
+const BuiltinGroup *builtin_group_at(int position);
+
+#endif

@@ -1,0 +1,160 @@
+// Built-ins that copy elements into a new shape. They move bytes, so they serve every element type.
+#include "builtins/rearrange.h"
+
+#include "builtins/arguments.h"
+#include "builtins/groups.h"
+#include "builtins/spread.h"
+#include "builtins/swap_axes.h"
+#include "value/type_spec.h"
+
+#include <string.h>
+
+static Status new_like(Runtime *rt, const Array *source, int rank, const int64_t *extents,
+                       Value *result)
+{
+    Array *array = NULL;
+    TRY(array_new(rt, source->elem, rank, extents, &array));
+    array->loose = source->loose;
+    rt->work += array->count;
+    *result = value_array(array);
+    return STATUS_OK;
+}
+
+// Cells that were copied as bytes need references of their own.
+static void retain_cells(const Array *array)
+{
+    for (int64_t i = 0; array->elem == ELEM_VALUE && i < array->count; i++)
+        value_retain(array_get(array, i));
+}
+
+typedef struct {
+    char *target;
+    const char *source;
+} ByteCopy;
+
+static void copy_bytes(void *context, int64_t first, int64_t end)
+{
+    const ByteCopy *copy = context;
+    if (end > first)
+        memcpy(copy->target + first, copy->source + first, (size_t)(end - first));
+}
+
+static Status copy_as(Runtime *rt, const Array *source, int rank, const int64_t *extents,
+                      Value *result)
+{
+    TRY(new_like(rt, source, rank, extents, result));
+    spread(threads_for(rt, source->count), source->count * (int64_t)elem_size(source->elem),
+           copy_bytes, &(ByteCopy){result->array->data, source->data});
+    retain_cells(result->array);
+    return STATUS_OK;
+}
+
+Status rearrange_copy(Runtime *rt, const Array *source, Value *copy)
+{
+    return copy_as(rt, source, source->rank, source->extents, copy);
+}
+
+static Status call_reshape(Runtime *rt, const Builtin *self, BuiltinCall *call)
+{
+    NumberBox box;
+    const Array *source = NULL;
+    Sizes sizes;
+    TRY(argument_array(rt, self, call->args[0], &box, &source));
+    TRY(argument_sizes(rt, self, call->args + 1, call->count - 1, &sizes));
+    int64_t count = sizes_product(&sizes, 0, sizes.rank);
+    if (count != source->count)
+        return runtime_fail(
+            rt, "reshape needs sizes for the %lld elements of %s, but these hold %lld",
+            (long long)source->count, value_describe(rt, call->args[0]).text, (long long)count);
+    return copy_as(rt, source, sizes.rank, sizes.extents, call->results);
+}
+
+static Status call_transpose(Runtime *rt, const Builtin *self, BuiltinCall *call)
+{
+    NumberBox box;
+    const Array *source = NULL;
+    TRY(argument_array(rt, self, call->args[0], &box, &source));
+    if (call->args[0].kind == VALUE_NUMBER) {
+        call->results[0] = call->args[0];
+        return STATUS_OK;
+    }
+    Sizes sizes = sizes_of(source);
+    int64_t rows = sizes.extents[0];
+    int64_t columns = sizes.extents[1];
+    if (source->rank == 1 ? rt->device_depth > 0 : source->rank == 2 && columns == 1)
+        return copy_as(rt, source, 1, &source->count, call->results);
+
+    sizes.extents[0] = columns;
+    sizes.extents[1] = rows;
+    if (rows == 1 || source->count == 0)
+        return copy_as(rt, source, sizes.rank, sizes.extents, call->results);
+    TRY(new_like(rt, source, sizes.rank, sizes.extents, call->results));
+    size_t item_size = (size_t)sizes_product(&sizes, 2, sizes.rank) * elem_size(source->elem);
+    swap_axes((AxisSwap){call->results[0].array->data, source->data, 1, rows, columns, item_size},
+              threads_for(rt, source->count));
+    retain_cells(call->results[0].array);
+    return STATUS_OK;
+}
+
+typedef struct {
+    Sizes source, target;
+    size_t elem_size;
+} Tiling;
+
+// Writes one tile along `axis`, then doubles what is there until the axis is full.
+static void tile_axis(const Tiling *tiling, int axis, char *target, const char *source)
+{
+    int rank = tiling->target.rank;
+    size_t extent = (size_t)tiling->source.extents[axis];
+    size_t source_step = (size_t)sizes_product(&tiling->source, axis + 1, rank) * tiling->elem_size;
+    size_t target_step = (size_t)sizes_product(&tiling->target, axis + 1, rank) * tiling->elem_size;
+    if (source_step == target_step)
+        memcpy(target, source, extent * source_step);
+    else
+        for (size_t i = 0; i < extent; i++)
+            tile_axis(tiling, axis + 1, target + i * target_step, source + i * source_step);
+
+    size_t total = (size_t)tiling->target.extents[axis] * target_step;
+    for (size_t done = extent * target_step; done < total; done *= 2)
+        memcpy(target + done, target, done < total - done ? done : total - done);
+}
+
+static Status call_repmat(Runtime *rt, const Builtin *self, BuiltinCall *call)
+{
+    NumberBox box;
+    const Array *source = NULL;
+    Sizes copies;
+    TRY(argument_array(rt, self, call->args[0], &box, &source));
+    TRY(argument_sizes(rt, self, call->args + 1, call->count - 1, &copies));
+    if (copies.rank == 1)
+        copies = (Sizes){2, {1, copies.extents[0]}};
+
+    Tiling tiling = {sizes_of(source), sizes_of(source), elem_size(source->elem)};
+    Sizes *target = &tiling.target;
+    if (copies.rank > target->rank)
+        target->rank = copies.rank;
+    for (int axis = 0; axis < copies.rank; axis++)
+        target->extents[axis] *= copies.extents[axis];
+    int skipped = source->rank == 1 && target->rank == 2 && target->extents[0] == 1;
+    TRY(new_like(rt, source, target->rank - skipped, target->extents + skipped, call->results));
+    Array *result = call->results[0].array;
+    if (result->count > 0)
+        tile_axis(&tiling, 0, result->data, source->data);
+    retain_cells(result);
+    return STATUS_OK;
+}
+
+static const Builtin table[] = {
+    BUILTIN("reshape", 2, ANY_COUNT, BUILTIN_ANYWHERE, call_reshape,
+            "reshape(x, sizes), reshape(x, rows, columns, ...)\n"
+            "A copy of `x` with new sizes and the same row-major order."),
+    BUILTIN("transpose", 1, 1, BUILTIN_ANYWHERE, call_transpose,
+            "transpose(x)\n"
+            "Exchanges the first two axes. A column becomes a vector, and a vector becomes a "
+            "column, except in device code, where it stays a vector."),
+    BUILTIN("repmat", 2, ANY_COUNT, BUILTIN_ANYWHERE, call_repmat,
+            "repmat(x, counts), repmat(x, down, across, ...)\n"
+            "Tiles `x` so many times along each axis. A single count `n` means `[1, n]`."),
+};
+
+DEFINE_GROUP(rearrange_builtins, "Rearranging arrays", table);

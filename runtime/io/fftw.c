@@ -1,0 +1,61 @@
+// FFTW's two precisions differ only in the pointer types of their functions, so one table of
+// declarations serves both, and building needs no FFTW headers.
+#include "io/fftw.h"
+
+#include "io/libraries.h"
+
+// Estimated plans depend on the sizes alone, so results repeat from run to run.
+enum { FORWARD = -1, BACKWARD = 1, ESTIMATE = 1 << 6 };
+
+typedef struct {
+    ptrdiff_t extent, input_stride, output_stride;
+} Dimension;
+
+typedef struct {
+    void *(*plan)(int rank, const Dimension *dimensions, int loop_rank, const Dimension *loops,
+                  void *input, void *output, int sign, unsigned flags);
+    void (*execute)(void *plan);
+    void (*destroy)(void *plan);
+} Fftw;
+
+static Status bind_fftw(Runtime *rt, bool single, Fftw *fftw)
+{
+    const LibrarySymbol symbols[] = {
+        {single ? "fftwf_plan_guru64_dft" : "fftw_plan_guru64_dft", offsetof(Fftw, plan)},
+        {single ? "fftwf_execute" : "fftw_execute", offsetof(Fftw, execute)},
+        {single ? "fftwf_destroy_plan" : "fftw_destroy_plan", offsetof(Fftw, destroy)},
+    };
+    return libraries_bind(rt, single ? LIBRARY_FFTW_FLOAT : LIBRARY_FFTW_DOUBLE, symbols,
+                          sizeof symbols / sizeof *symbols, fftw);
+}
+
+Status fftw_transform(Runtime *rt, Array *array, int first_axis, int end_axis, bool inverse)
+{
+    if (array->count == 0)
+        return STATUS_OK;
+    Fftw fftw;
+    TRY(bind_fftw(rt, array->elem == ELEM_C32, &fftw));
+
+    Dimension axes[MAX_RANK];
+    Dimension loops[MAX_RANK];
+    int loop_count = 0;
+    ptrdiff_t stride = array->count;
+    for (int axis = 0; axis < array->rank; axis++) {
+        stride /= array->extents[axis];
+        axes[axis] = (Dimension){array->extents[axis], stride, stride};
+        if (axis < first_axis || axis >= end_axis)
+            loops[loop_count++] = axes[axis];
+    }
+
+    // The planner is shared by all Runtimes and is not thread-safe.
+    void *plan = NULL;
+#pragma omp critical(qso_fftw_planner)
+    plan = fftw.plan(end_axis - first_axis, axes + first_axis, loop_count, loops, array->data,
+                     array->data, inverse ? BACKWARD : FORWARD, ESTIMATE);
+    if (!plan)
+        return runtime_fail(rt, "FFTW has no plan for a transform of this size");
+    fftw.execute(plan);
+#pragma omp critical(qso_fftw_planner)
+    fftw.destroy(plan);
+    return STATUS_OK;
+}

@@ -1,0 +1,13 @@
+% Conversions of integer arrays.
+
+import "system.q"
+
+% The values of a byte array as reals, not rescaled.
+function y = uint8_to_float(x)
+    y = float(x)
+end
+
+% The values of a 16-bit array as reals, not rescaled.
+function y = uint16_to_float(x)
+    y = float(x)
+end
