@@ -3,6 +3,7 @@
 
 #include "io/format.h"
 #include "value/arithmetic.h"
+#include "value/shape.h"
 #include "value/type_spec.h"
 
 Status argument_fail(Runtime *rt, const Builtin *self, const char *wanted, Value given)
@@ -65,9 +66,9 @@ Status argument_array(Runtime *rt, const Builtin *self, Value given, NumberBox *
         return STATUS_OK;
     box->array = (Array){.elem = given.elem,
                          .rank = 1,
-                         .loose = true,
+                         .loose = elem_can_be_loose(given.elem),
                          .count = 1,
-                         .data = box->storage,
+                         .data = &box->storage,
                          .extents = {1}};
     if (given.kind != VALUE_NUMBER)
         return argument_fail(rt, self, "an array or a number", given);
@@ -117,7 +118,7 @@ Status argument_sizes(Runtime *rt, const Builtin *self, const Value *args, int c
 
 Sizes sizes_of(const Array *array)
 {
-    Sizes sizes = {.rank = array->rank < 2 ? 2 : array->rank};
+    Sizes sizes = {.rank = array_axes(array)};
     for (int axis = 0; axis < MAX_RANK; axis++)
         sizes.extents[axis] = axis < sizes.rank ? array_size(array, axis) : 1;
     return sizes;
@@ -136,7 +137,7 @@ int64_t sizes_product(const Sizes *sizes, int first, int end)
 Status result_array(Runtime *rt, BuiltinCall *call, Elem elem, const Sizes *sizes, Array **array)
 {
     TRY(array_new(rt, elem, sizes->rank, sizes->extents, array));
-    (*array)->loose = true;
+    (*array)->loose = elem_can_be_loose(elem);
     rt->work += (*array)->count;
     call->results[0] = value_array(*array);
     return STATUS_OK;

@@ -3,6 +3,7 @@
 #define QSO_BUILTINS_ARGUMENTS_H
 
 #include "builtins/builtin.h"
+#include "value/convert.h"
 
 // "NAME needs WANTED, but got ...".
 Status argument_fail(Runtime *rt, const Builtin *self, const char *wanted, Value given);
@@ -20,7 +21,7 @@ Status argument_string(Runtime *rt, const Builtin *self, const char *wanted, Val
 // Room to see a number as a vector of one element.
 typedef struct {
     Array array;
-    double storage[2];
+    NumberSlot storage;
 } NumberBox;
 
 // An array of any elements, or a number, which is put in `box`. The result is borrowed.

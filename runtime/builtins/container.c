@@ -98,7 +98,7 @@ static Status replace_by_twin(Runtime *rt, Twins *twins, Value *member)
     if (member->kind != VALUE_ARRAY && member->kind != VALUE_OBJECT)
         return STATUS_OK;
     if (twins->count == twins->capacity && !twins_grow(twins))
-        return runtime_fail(rt, "deepcopy ran out of memory");
+        return runtime_out_of_memory(rt);
     size_t *slot = twin_slot(twins, member->counted);
     Value copy;
     if (*slot) {

@@ -1,8 +1,9 @@
 // Built-ins that make arrays of numbers.
 #include "builtins/arguments.h"
 #include "builtins/groups.h"
-#include "builtins/spread.h"
+#include "memory/parallel.h"
 #include "value/arithmetic.h"
+#include "value/simd.h"
 
 static Status call_uninit(Runtime *rt, const Builtin *self, BuiltinCall *call)
 {
@@ -29,24 +30,17 @@ static Status call_zeros(Runtime *rt, const Builtin *self, BuiltinCall *call)
     return result_zeros(rt, call, &sizes);
 }
 
-typedef struct {
-    Array *array;
-    double first, span, steps;
-} Ramp;
-
-static void fill_ones(void *context, int64_t first, int64_t end)
+static void fill_ones(const void *context, int64_t first, int64_t end)
 {
     const Array *array = context;
     float *floats = array->data;
     double *doubles = array->data;
     if (array->elem == ELEM_F32) {
-#pragma omp simd
-        for (int64_t i = first; i < end; i++)
-            floats[i] = 1;
+        EACH_LANE(i, end - first)
+        floats[first + i] = 1;
     } else {
-#pragma omp simd
-        for (int64_t i = first; i < end; i++)
-            doubles[i] = 1;
+        EACH_LANE(i, end - first)
+        doubles[first + i] = 1;
     }
 }
 
@@ -54,7 +48,7 @@ static Status call_ones(Runtime *rt, const Builtin *self, BuiltinCall *call)
 {
     TRY(call_uninit(rt, self, call));
     Array *array = call->results[0].array;
-    spread(threads_for(rt, array->count), array->count, fill_ones, array);
+    parallel_run(rt->threads, array->count, 1, fill_ones, array);
     return STATUS_OK;
 }
 
@@ -72,7 +66,12 @@ static Status call_eye(Runtime *rt, const Builtin *self, BuiltinCall *call)
     return STATUS_OK;
 }
 
-static void fill_ramp(void *context, int64_t first, int64_t end)
+typedef struct {
+    Array *array;
+    double first, span, steps;
+} Ramp;
+
+static void fill_ramp(const void *context, int64_t first, int64_t end)
 {
     const Ramp *ramp = context;
     for (int64_t i = first; i < end; i++) {
@@ -99,7 +98,7 @@ static Status call_linspace(Runtime *rt, const Builtin *self, BuiltinCall *call)
                  .steps = (double)(count - 1)};
     ramp.span = number_convert(last, ELEM_F64, NARROW_SATURATE).real - ramp.first;
     TRY(result_array(rt, call, elem, &(Sizes){1, {count}}, &ramp.array));
-    spread(threads_for(rt, count), count, fill_ramp, &ramp);
+    parallel_run(rt->threads, count, 4, fill_ramp, &ramp);
     if (count > 0) {
         array_set(rt, ramp.array, count - 1, last);
         array_set(rt, ramp.array, 0, first);

@@ -31,7 +31,7 @@ static Status call_float(Runtime *rt, const Builtin *self, BuiltinCall *call)
     }
     Array *converted = NULL;
     TRY(array_convert(rt, source, elem, &converted));
-    converted->loose = true;
+    converted->loose = elem_can_be_loose(elem);
     call->results[0] = value_array(converted);
     return STATUS_OK;
 }

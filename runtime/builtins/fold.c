@@ -2,14 +2,16 @@
 // chunk is widened into a buffer of doubles, so that one set of loops serves most element types.
 #include "builtins/fold.h"
 
-#include "builtins/spread.h"
+#include "memory/parallel.h"
 #include "value/arithmetic.h"
+#include "value/convert.h"
+#include "value/simd.h"
 
 #include <complex.h>
 #include <math.h>
 #include <string.h>
 
-enum { CHUNK = 512, LANES = 8, SHORTEST_PIECE = 32 * CHUNK, MOST_PIECES = 256 };
+enum { CHUNK = 512, LANES = 16, SHORTEST_PIECE = 32 * CHUNK, MOST_PIECES = 256 };
 
 __extension__ typedef __int128 Exact;
 
@@ -41,28 +43,11 @@ static bool fits_double(Elem elem)
     return elem <= ELEM_U32 || elem_is_real(elem);
 }
 
-#define LOAD_CASE(elem, Type)                                           \
-    case elem:                                                          \
-        _Pragma("omp simd") for (int i = 0; i < count; i++) buffer[i] = \
-            (double)((const Type *)array->data)[first + i];             \
-        break
-
 static void load(const Array *array, int64_t first, int count, double *buffer)
 {
-    switch (array->elem) {
-    case ELEM_BOOL:
-        LOAD_CASE(ELEM_U8, uint8_t);
-        LOAD_CASE(ELEM_I8, int8_t);
-        LOAD_CASE(ELEM_I16, int16_t);
-        LOAD_CASE(ELEM_U16, uint16_t);
-        LOAD_CASE(ELEM_I32, int32_t);
-        LOAD_CASE(ELEM_U32, uint32_t);
-        LOAD_CASE(ELEM_I64, int64_t);
-        LOAD_CASE(ELEM_U64, uint64_t);
-        LOAD_CASE(ELEM_F32, float);
-    default:
-        memcpy(buffer, (const double *)array->data + first, (size_t)count * sizeof *buffer);
-    }
+    const char *source = (const char *)array->data + (size_t)first * elem_size(array->elem);
+    convert_elements(&(Conversion){buffer, source, ELEM_F64, array->elem, NARROW_SATURATE}, 0,
+                     count);
 }
 
 static Exact exact_at(const Array *array, int64_t offset)
@@ -138,17 +123,39 @@ static int pad(double *buffer, int count, double neutral)
     return count;
 }
 
+ALWAYS_INLINE void add_rows(const double *restrict buffer, int count, double *restrict lanes)
+{
+    for (int i = 0; i < count; i += LANES)
+#pragma GCC unroll 16
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += buffer[i + lane];
+}
+
+SIMD_VERSIONS(add_lanes, add_rows, (const double *buffer, int count, double *lanes), buffer, count,
+              lanes)
+
 static double add_chunk(double *buffer, int count)
 {
     double lanes[LANES] = {0};
-    count = pad(buffer, count, 0);
-    for (int i = 0; i < count; i += LANES)
-#pragma GCC unroll 8
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] += buffer[i + lane];
-    return ((lanes[0] + lanes[1]) + (lanes[2] + lanes[3])) +
-           ((lanes[4] + lanes[5]) + (lanes[6] + lanes[7]));
+    add_lanes(buffer, pad(buffer, count, 0), lanes);
+    double sum = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        sum += lanes[lane];
+    return sum;
 }
+
+ALWAYS_INLINE void lower_rows(const double *restrict buffer, int count, double sign,
+                              double *restrict lanes)
+{
+    for (int i = 0; i < count; i += LANES) {
+        EACH_LANE(lane, LANES)
+        lanes[lane] = sign * buffer[i + lane] < lanes[lane] ? sign * buffer[i + lane] : lanes[lane];
+    }
+}
+
+SIMD_VERSIONS(lower_lanes, lower_rows,
+              (const double *buffer, int count, double sign, double *lanes), buffer, count, sign,
+              lanes)
 
 // The position of the first of the least values of `sign * buffer`, or 0 if all are NaN.
 static int search_chunk(double *buffer, int count, double sign)
@@ -156,12 +163,7 @@ static int search_chunk(double *buffer, int count, double sign)
     double lanes[LANES];
     for (int lane = 0; lane < LANES; lane++)
         lanes[lane] = INFINITY;
-    count = pad(buffer, count, NAN);
-    for (int i = 0; i < count; i += LANES)
-#pragma GCC unroll 8
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] =
-                sign * buffer[i + lane] < lanes[lane] ? sign * buffer[i + lane] : lanes[lane];
+    lower_lanes(buffer, pad(buffer, count, NAN), sign, lanes);
     double least = lanes[0];
     for (int lane = 1; lane < LANES; lane++)
         least = lanes[lane] < least ? lanes[lane] : least;
@@ -183,9 +185,8 @@ static void multiply_by_other(const Fold *fold, int64_t first, int count, double
 {
     double factors[CHUNK];
     load(fold->other, first, count, factors);
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        buffer[i] *= factors[i];
+    EACH_LANE(i, count)
+    buffer[i] *= factors[i];
 }
 
 static Partial fold_doubles(const Fold *fold, int64_t first, int count)
@@ -238,7 +239,7 @@ typedef struct {
     Partial *partials;
 } Pieces;
 
-static void fold_pieces(void *context, int64_t first, int64_t end)
+static void fold_pieces(const void *context, int64_t first, int64_t end)
 {
     const Pieces *run = context;
     for (int64_t i = first; i < end; i++)
@@ -254,7 +255,8 @@ static Partial fold_blocked(const Fold *fold, int64_t first, int64_t count, int 
     if (piece_count < 2)
         return fold_piece(fold, first, first + count);
     Partial partials[MOST_PIECES];
-    spread(threads, piece_count, fold_pieces, &(Pieces){fold, first, count, piece_count, partials});
+    parallel_run(threads, piece_count, count / piece_count, fold_pieces,
+                 &(Pieces){fold, first, count, piece_count, partials});
     for (int i = 1; i < piece_count; i++)
         join(fold, &partials[0], partials[i]);
     return partials[0];

@@ -2,6 +2,7 @@
 #include "builtins/arguments.h"
 #include "builtins/groups.h"
 #include "io/fftw.h"
+#include "value/simd.h"
 
 #include <string.h>
 
@@ -10,13 +11,11 @@ static void divide(Array *array, int64_t divisor)
     float *floats = array->data;
     double *doubles = array->data;
     if (array->elem == ELEM_C32) {
-#pragma omp simd
-        for (int64_t i = 0; i < 2 * array->count; i++)
-            floats[i] /= (float)divisor;
+        EACH_LANE(i, 2 * array->count)
+        floats[i] /= (float)divisor;
     } else {
-#pragma omp simd
-        for (int64_t i = 0; i < 2 * array->count; i++)
-            doubles[i] /= (double)divisor;
+        EACH_LANE(i, 2 * array->count)
+        doubles[i] /= (double)divisor;
     }
 }
 
@@ -26,7 +25,7 @@ static Status transform(Runtime *rt, Array *array, int dimensions, bool inverse)
     if (dimensions == 1 && !(array->rank == 2 && array->extents[1] == 1))
         end = array->rank;
     int first = dimensions == 1 ? end - 1 : 0;
-    TRY(fftw_transform(rt, array, first, end, inverse));
+    TRY(fourier_transform(rt, array, first, end, inverse));
     if (inverse && array->count > 0) {
         int64_t points = 1;
         for (int axis = first; axis < end; axis++)

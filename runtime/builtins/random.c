@@ -4,12 +4,13 @@
 
 #include "builtins/arguments.h"
 #include "builtins/groups.h"
-#include "builtins/spread.h"
+#include "memory/parallel.h"
 #include "value/arithmetic.h"
+#include "value/simd.h"
 
 #include <math.h>
 
-enum { BATCH = 64 };
+enum { BATCH = 64, DRAW_COST = 32 };
 
 typedef enum { UNIFORM, NORMAL } Distribution;
 
@@ -35,21 +36,31 @@ typedef struct {
     Array *array;
 } Fill;
 
-// A batch's bits are made in a loop of their own, which the C compiler vectorises.
-static void fill_random(void *context, int64_t first, int64_t end)
+typedef struct {
+    uint32_t lows[BATCH], highs[BATCH];
+} Batch;
+
+ALWAYS_INLINE void generate_lanes(RandomBits key, int64_t first, Batch *restrict batch)
+{
+    for (int i = 0; i < BATCH; i++) {
+        RandomBits bits = threefry(key, bits_of((uint64_t)(first + i)));
+        batch->lows[i] = bits.low;
+        batch->highs[i] = bits.high;
+    }
+}
+
+SIMD_VERSIONS(generate, generate_lanes, (RandomBits key, int64_t first, Batch *batch), key, first,
+              batch)
+
+static void fill_random(const void *context, int64_t first, int64_t end)
 {
     const Fill fill = *(const Fill *)context;
     for (; first < end; first += BATCH) {
-        uint32_t lows[BATCH];
-        uint32_t highs[BATCH];
-        for (int i = 0; i < BATCH; i++) {
-            RandomBits bits = threefry(fill.key, bits_of((uint64_t)(first + i)));
-            lows[i] = bits.low;
-            highs[i] = bits.high;
-        }
+        Batch batch;
+        generate(fill.key, first, &batch);
         for (int i = 0; i < BATCH && first + i < end; i++) {
-            double real =
-                draw(fill.distribution, fill.array->elem, (RandomBits){lows[i], highs[i]});
+            double real = draw(fill.distribution, fill.array->elem,
+                               (RandomBits){batch.lows[i], batch.highs[i]});
             if (fill.array->elem == ELEM_F32)
                 ((float *)fill.array->data)[first + i] = (float)real;
             else
@@ -71,7 +82,7 @@ static Status draw_next(Runtime *rt, const Builtin *self, BuiltinCall *call,
         Sizes sizes;
         TRY(argument_sizes(rt, self, call->args, call->count, &sizes));
         TRY(result_array(rt, call, rt->scalar, &sizes, &fill.array));
-        spread(threads_for(rt, fill.array->count), fill.array->count, fill_random, &fill);
+        parallel_run(rt->threads, fill.array->count, DRAW_COST, fill_random, &fill);
     }
     rt->random_draws++;
     return STATUS_OK;
@@ -84,7 +95,7 @@ static Status draw_at(Runtime *rt, const Builtin *self, BuiltinCall *call,
     TRY(argument_list(rt, self, "integer keys", call->args, call->count, &list));
     uint32_t keys[MAX_RANK + 1];
     for (int i = 0; i < list.count; i++) {
-        Narrowing narrowing = elem_is_integer(list.items[i].elem) ? NARROW_WRAP : NARROW_SATURATE;
+        Narrowing narrowing = operand_narrowing(list.items[i].elem);
         keys[i] = (uint32_t)number_convert(list.items[i], ELEM_I32, narrowing).integer;
     }
     keys[list.count] = (uint32_t)list.count;

@@ -3,8 +3,8 @@
 
 #include "builtins/arguments.h"
 #include "builtins/groups.h"
-#include "builtins/spread.h"
 #include "builtins/swap_axes.h"
+#include "memory/parallel.h"
 #include "value/type_spec.h"
 
 #include <string.h>
@@ -27,24 +27,12 @@ static void retain_cells(const Array *array)
         value_retain(array_get(array, i));
 }
 
-typedef struct {
-    char *target;
-    const char *source;
-} ByteCopy;
-
-static void copy_bytes(void *context, int64_t first, int64_t end)
-{
-    const ByteCopy *copy = context;
-    if (end > first)
-        memcpy(copy->target + first, copy->source + first, (size_t)(end - first));
-}
-
 static Status copy_as(Runtime *rt, const Array *source, int rank, const int64_t *extents,
                       Value *result)
 {
     TRY(new_like(rt, source, rank, extents, result));
-    spread(threads_for(rt, source->count), source->count * (int64_t)elem_size(source->elem),
-           copy_bytes, &(ByteCopy){result->array->data, source->data});
+    parallel_copy(rt->threads, result->array->data, source->data,
+                  (size_t)source->count * elem_size(source->elem));
     retain_cells(result->array);
     return STATUS_OK;
 }
@@ -91,7 +79,7 @@ static Status call_transpose(Runtime *rt, const Builtin *self, BuiltinCall *call
     TRY(new_like(rt, source, sizes.rank, sizes.extents, call->results));
     size_t item_size = (size_t)sizes_product(&sizes, 2, sizes.rank) * elem_size(source->elem);
     swap_axes((AxisSwap){call->results[0].array->data, source->data, 1, rows, columns, item_size},
-              threads_for(rt, source->count));
+              rt->threads);
     retain_cells(call->results[0].array);
     return STATUS_OK;
 }

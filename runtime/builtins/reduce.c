@@ -4,9 +4,11 @@
 #include "builtins/arguments.h"
 #include "builtins/fold.h"
 #include "builtins/groups.h"
-#include "builtins/spread.h"
 #include "builtins/swap_axes.h"
+#include "memory/parallel.h"
 #include "value/type_spec.h"
+
+enum { RUN_OVERHEAD = 64 }; // What starting a fold costs, in additions.
 
 // An array seen as [outer, length, inner] around one axis.
 typedef struct {
@@ -41,9 +43,9 @@ typedef struct {
     atomic_bool needs_int64, needs_float64;
 } Runs;
 
-static void fold_runs(void *context, int64_t first, int64_t end)
+static void fold_runs(const void *context, int64_t first, int64_t end)
 {
-    Runs *runs = context;
+    Runs *runs = *(Runs *const *)context;
     for (int64_t i = first; i < end; i++) {
         Folded folded = fold_run(&runs->fold, i * runs->length, runs->length, 1);
         if (folded.value.elem != runs->values->elem)
@@ -57,11 +59,11 @@ static void fold_runs(void *context, int64_t first, int64_t end)
 // Folds again, into a wider type, if an integer result did not fit.
 static Status fold_all_runs(Runtime *rt, Runs *runs)
 {
-    int threads = threads_for(rt, runs->fold.array->count);
-    spread(threads, runs->values->count, fold_runs, runs);
+    int64_t cost = runs->length + RUN_OVERHEAD;
+    parallel_run(rt->threads, runs->values->count, cost, fold_runs, &runs);
     if (runs->needs_int64 || runs->needs_float64) {
         TRY(array_widen(rt, runs->values, runs->needs_float64 ? ELEM_F64 : ELEM_I64));
-        spread(threads, runs->values->count, fold_runs, runs);
+        parallel_run(rt->threads, runs->values->count, cost, fold_runs, &runs);
     }
     return STATUS_OK;
 }
@@ -76,7 +78,7 @@ static Status fold_split(Runtime *rt, Runs *runs, Split split)
     TRY(array_new(rt, source->elem, source->rank, source->extents, &swapped));
     swap_axes((AxisSwap){swapped->data, source->data, split.outer, split.length, split.inner,
                          elem_size(source->elem)},
-              threads_for(rt, source->count));
+              rt->threads);
     runs->fold.array = runs->fold.other = swapped;
     Status status = fold_all_runs(rt, runs);
     value_release(rt, value_array(swapped));
@@ -110,7 +112,7 @@ static Status reduce_along(Runtime *rt, Fold fold, int axis, BuiltinCall *call)
 static void reduce_whole(Runtime *rt, Fold fold, BuiltinCall *call)
 {
     int64_t count = fold.array->count;
-    Folded folded = fold_run(&fold, 0, count, threads_for(rt, count));
+    Folded folded = fold_run(&fold, 0, count, rt->threads);
     call->results[0] = folded.value;
     if (finds_index(fold.kind) && call->wanted > 1)
         call->results[1] =
@@ -226,8 +228,7 @@ static Status call_cumsum(Runtime *rt, const Builtin *self, BuiltinCall *call)
     Status status = array_convert(rt, sums, running_elem(elem, sums), &result);
     value_release(rt, value_array(sums));
     TRY(status);
-    result->loose = true;
-    rt->work += result->count;
+    result->loose = elem_can_be_loose(elem);
     call->results[0] = value_array(result);
     return STATUS_OK;
 }

@@ -22,7 +22,7 @@ static Status draft_open(Runtime *rt, Draft *draft)
 {
     *draft = (Draft){0};
     draft->stream = open_memstream(&draft->text, &draft->length);
-    return draft->stream ? STATUS_OK : runtime_fail(rt, "out of memory for a string");
+    return draft->stream ? STATUS_OK : runtime_out_of_memory(rt);
 }
 
 // Makes the string if `status`, the outcome of writing it, is a success.
@@ -30,7 +30,7 @@ static Status draft_close(Runtime *rt, Draft *draft, Status status, Value *strin
 {
     bool failed = ferror(draft->stream);
     if ((fclose(draft->stream) != 0 || failed || !draft->text) && status == STATUS_OK)
-        status = runtime_fail(rt, "out of memory for a string");
+        status = runtime_out_of_memory(rt);
     if (status == STATUS_OK)
         status = string_new(rt, draft->text, (int64_t)draft->length, string);
     free(draft->text);

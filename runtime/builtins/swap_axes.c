@@ -1,7 +1,8 @@
 // Threads share out square tiles, and each common item size has its own copy of the tile's loop.
 #include "builtins/swap_axes.h"
 
-#include "builtins/spread.h"
+#include "memory/parallel.h"
+#include "value/simd.h"
 
 #include <string.h>
 
@@ -12,8 +13,7 @@ static int64_t tiles_across(int64_t extent)
     return (extent + TILE - 1) / TILE;
 }
 
-static inline __attribute__((always_inline)) void swap_tile(AxisSwap swap, int64_t tile,
-                                                            int64_t size)
+ALWAYS_INLINE void swap_tile(AxisSwap swap, int64_t tile, int64_t size)
 {
     int64_t left = tile % tiles_across(swap.columns) * TILE;
     int64_t band = tile / tiles_across(swap.columns);
@@ -29,7 +29,7 @@ static inline __attribute__((always_inline)) void swap_tile(AxisSwap swap, int64
                    source + (row * swap.columns + column) * size, (size_t)size);
 }
 
-static void swap_tiles(void *context, int64_t first, int64_t end)
+static void swap_tiles(const void *context, int64_t first, int64_t end)
 {
     const AxisSwap *swap = context;
     for (int64_t tile = first; tile < end; tile++) {
@@ -46,6 +46,6 @@ static void swap_tiles(void *context, int64_t first, int64_t end)
 
 void swap_axes(AxisSwap swap, int threads)
 {
-    spread(threads, swap.planes * tiles_across(swap.rows) * tiles_across(swap.columns), swap_tiles,
-           &swap);
+    int64_t tiles = swap.planes * tiles_across(swap.rows) * tiles_across(swap.columns);
+    parallel_run(threads, tiles, (int64_t)TILE * TILE, swap_tiles, &swap);
 }

@@ -1,22 +1,16 @@
-// The CBLAS interface is a stable ABI, so its few declarations are repeated here and building
-// needs no BLAS headers.
+// Binds the four matrix products of CBLAS and picks one by element type.
 #include "io/blas.h"
 
 #include "io/libraries.h"
 
+#include <cblas.h>
 #include <omp.h>
 
-enum { ROW_MAJOR = 101, NO_TRANSPOSE = 111 };
-
-#define GEMM(Factor)                                                                     \
-    void(int order, int transpose_a, int transpose_b, int m, int n, int k, Factor alpha, \
-         const void *a, int a_stride, const void *b, int b_stride, Factor beta, void *c, \
-         int c_stride)
-
 typedef struct {
-    __typeof__(GEMM(float)) *sgemm;
-    __typeof__(GEMM(double)) *dgemm;
-    __typeof__(GEMM(const void *)) *cgemm, *zgemm;
+    __typeof__(cblas_sgemm) *sgemm;
+    __typeof__(cblas_dgemm) *dgemm;
+    __typeof__(cblas_cgemm) *cgemm;
+    __typeof__(cblas_zgemm) *zgemm;
     void (*set_threads)(int count);
 } Blas;
 
@@ -35,14 +29,14 @@ static void multiply(const Blas *blas, Elem elem, int m, int n, int k, const voi
     static const float floats[4] = {1};
     static const double doubles[4] = {1};
     if (elem == ELEM_F32)
-        blas->sgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, c, n);
+        blas->sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, n);
     else if (elem == ELEM_F64)
-        blas->dgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, 1, a, k, b, n, 0, c, n);
+        blas->dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, n);
     else if (elem == ELEM_C32)
-        blas->cgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, floats, a, k, b, n, floats + 2,
-                    c, n);
+        blas->cgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, floats, a, k, b, n,
+                    floats + 2, c, n);
     else
-        blas->zgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, doubles, a, k, b, n,
+        blas->zgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, doubles, a, k, b, n,
                     doubles + 2, c, n);
 }
 

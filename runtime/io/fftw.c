@@ -1,19 +1,14 @@
 // FFTW's two precisions differ only in the pointer types of their functions, so one table of
-// declarations serves both, and building needs no FFTW headers.
+// declarations serves both.
 #include "io/fftw.h"
 
 #include "io/libraries.h"
 
-// Estimated plans depend on the sizes alone, so results repeat from run to run.
-enum { FORWARD = -1, BACKWARD = 1, ESTIMATE = 1 << 6 };
+#include <fftw3.h>
 
 typedef struct {
-    ptrdiff_t extent, input_stride, output_stride;
-} Dimension;
-
-typedef struct {
-    void *(*plan)(int rank, const Dimension *dimensions, int loop_rank, const Dimension *loops,
-                  void *input, void *output, int sign, unsigned flags);
+    void *(*plan)(int rank, const fftw_iodim64 *dimensions, int loop_rank,
+                  const fftw_iodim64 *loops, void *input, void *output, int sign, unsigned flags);
     void (*execute)(void *plan);
     void (*destroy)(void *plan);
 } Fftw;
@@ -29,29 +24,30 @@ static Status bind_fftw(Runtime *rt, bool single, Fftw *fftw)
                           sizeof symbols / sizeof *symbols, fftw);
 }
 
-Status fftw_transform(Runtime *rt, Array *array, int first_axis, int end_axis, bool inverse)
+Status fourier_transform(Runtime *rt, Array *array, int first_axis, int end_axis, bool inverse)
 {
     if (array->count == 0)
         return STATUS_OK;
     Fftw fftw;
     TRY(bind_fftw(rt, array->elem == ELEM_C32, &fftw));
 
-    Dimension axes[MAX_RANK];
-    Dimension loops[MAX_RANK];
+    fftw_iodim64 axes[MAX_RANK];
+    fftw_iodim64 loops[MAX_RANK];
     int loop_count = 0;
     ptrdiff_t stride = array->count;
     for (int axis = 0; axis < array->rank; axis++) {
         stride /= array->extents[axis];
-        axes[axis] = (Dimension){array->extents[axis], stride, stride};
+        axes[axis] = (fftw_iodim64){array->extents[axis], stride, stride};
         if (axis < first_axis || axis >= end_axis)
             loops[loop_count++] = axes[axis];
     }
 
-    // The planner is shared by all Runtimes and is not thread-safe.
+    // The planner is shared by all Runtimes and is not thread-safe. It estimates and does not
+    // measure, so that results repeat from run to run.
     void *plan = NULL;
 #pragma omp critical(qso_fftw_planner)
     plan = fftw.plan(end_axis - first_axis, axes + first_axis, loop_count, loops, array->data,
-                     array->data, inverse ? BACKWARD : FORWARD, ESTIMATE);
+                     array->data, inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
     if (!plan)
         return runtime_fail(rt, "FFTW has no plan for a transform of this size");
     fftw.execute(plan);

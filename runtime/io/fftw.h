@@ -6,6 +6,6 @@
 
 // Transforms a complex array in place, over the axes from `first_axis` up to, but without,
 // `end_axis`. Neither direction scales.
-Status fftw_transform(Runtime *rt, Array *array, int first_axis, int end_axis, bool inverse);
+Status fourier_transform(Runtime *rt, Array *array, int first_axis, int end_axis, bool inverse);
 
 #endif

@@ -1,7 +1,6 @@
 // Walks a value and writes it, remembering the containers that it is inside to stop at cycles.
 #include "io/format.h"
 
-#include "builtins/builtin.h"
 #include "value/type_spec.h"
 
 #include <errno.h>
@@ -98,7 +97,7 @@ static void print_value(Printer *printer, Value value)
         printer->write(printer->stream, value, printer->context);
         break;
     case VALUE_BUILTIN:
-        fprintf(printer->stream, "<function %s>", value.builtin->name);
+        fputs("<built-in function>", printer->stream);
         break;
     case VALUE_CLOSURE:
         fprintf(printer->stream, "<function %s>",

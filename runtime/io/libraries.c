@@ -27,7 +27,7 @@ static Status open_library(Runtime *rt, Library library, void **handle)
         rt->libraries = calloc(1, sizeof *rt->libraries);
     struct Libraries *libraries = rt->libraries;
     if (!libraries)
-        return runtime_fail(rt, "out of memory");
+        return runtime_out_of_memory(rt);
     if (!libraries->sought[library]) {
         libraries->sought[library] = true;
         // These libraries keep threads and caches, so their code must stay mapped.
