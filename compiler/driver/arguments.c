@@ -1,0 +1,236 @@
+// The commands and options of `qso`, each in one table from which the help is also printed.
+#include "driver/arguments.h"
+
+#include "base/diagnostics.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 1024 };
+
+static const struct {
+    const char *name;
+    Command command;
+} commands[] = {
+    {"run", COMMAND_RUN},         {"check", COMMAND_CHECK}, {"build", COMMAND_BUILD},
+    {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},
+};
+
+typedef enum {
+    OPTION_DEVICE,
+    OPTION_THREADS,
+    OPTION_DOUBLE,
+    OPTION_STATS,
+    OPTION_DUMP,
+    OPTION_INCLUDE,
+    OPTION_CODE,
+    OPTION_OUTPUT,
+    OPTION_HELP,
+    OPTION_VERSION,
+} Option;
+
+static const struct {
+    const char *name;
+    const char *value; // NULL for a flag.
+    const char *help;
+} options[] = {
+    [OPTION_DEVICE] = {"--device", "NAME", "auto (the default), cpu or interp [QSO_DEVICE]"},
+    [OPTION_THREADS] = {"--threads", "N", "the number of CPU threads [OMP_NUM_THREADS]"},
+    [OPTION_DOUBLE] = {"--double", NULL, "make scalar 64 bits wide"},
+    [OPTION_STATS] = {"--stats", "FILE", "write counters of the work done as JSON [QSO_STATS]"},
+    [OPTION_DUMP] = {"--dump", "PASS", "print the program after a compiler pass, or after all"},
+    [OPTION_INCLUDE] = {"-I", "DIR", "also look in DIR for imports and data files [QSO_PATH]"},
+    [OPTION_CODE] = {"-e", "CODE", "take the program from CODE instead of a file"},
+    [OPTION_OUTPUT] = {"-o", "EXE", "the executable that build writes"},
+    [OPTION_HELP] = {"--help", NULL, "print this help"},
+    [OPTION_VERSION] = {"--version", NULL, "print the version"},
+};
+
+void arguments_print_help(FILE *stream)
+{
+    (void)fputs("Usage:\n"
+                "  qso [run] [OPTIONS] FILE.q [ARGS]   run a program; ARGS go to its main\n"
+                "  qso [OPTIONS] -e CODE [ARGS]        run CODE\n"
+                "  qso [OPTIONS]                       start the REPL, which also reads a pipe\n"
+                "  qso check [OPTIONS] FILE.q          report problems without running\n"
+                "  qso build [OPTIONS] FILE.q -o EXE   make an executable that needs no compiler\n"
+                "  qso devices                         list the devices\n\nOptions:\n",
+                stream);
+    for (int k = 0; k < COUNT(options); k++)
+        (void)fprintf(stream, "  %s %-*s %s\n", options[k].name, 14 - (int)strlen(options[k].name),
+                      options[k].value ? options[k].value : "", options[k].help);
+    (void)fputs("\nQSO_CC names the C compiler, and QSO_CACHE_DIR the kernel cache.\n"
+                "The exit status is 0 for success, 1 for an error in the program and 2 for wrong "
+                "usage.\n",
+                stream);
+}
+
+static bool set_threads(Settings *settings, const char *text)
+{
+    char *end;
+    long threads = strtol(text, &end, 10);
+    if (*end != '\0' || threads < 1 || threads > MAX_THREADS)
+        return complain("--threads takes a number from 1 to %d, not '%s'", MAX_THREADS, text);
+    settings->options.threads = (int)threads;
+    return true;
+}
+
+static bool set_dump(Settings *settings, const char *pass)
+{
+    settings->options.dump = pass;
+    bool known = strcmp(pass, "all") == 0;
+    for (int k = 0; qso_pass_name(k) && !known; k++)
+        known = strcmp(pass, qso_pass_name(k)) == 0;
+    if (known)
+        return true;
+    complain("there is no pass '%s'", pass);
+    (void)fputs("help: --dump takes ", stderr);
+    for (int k = 0; qso_pass_name(k); k++)
+        (void)fprintf(stderr, "%s, ", qso_pass_name(k));
+    (void)fputs("or all\n", stderr);
+    return false;
+}
+
+static bool apply_option(Option option, const char *value, Request *request, Settings *settings)
+{
+    switch (option) {
+    case OPTION_DEVICE:
+        return settings_choose_device(settings, value);
+    case OPTION_THREADS:
+        return set_threads(settings, value);
+    case OPTION_DOUBLE:
+        settings->options.double_precision = true;
+        break;
+    case OPTION_STATS:
+        settings->stats_path = value;
+        break;
+    case OPTION_DUMP:
+        return set_dump(settings, value);
+    case OPTION_INCLUDE:
+        return settings_add_folder(settings, value, strlen(value));
+    case OPTION_CODE:
+        if (request->code || request->file)
+            return complain("-e gives a second program; there can be only one");
+        request->code = value;
+        break;
+    case OPTION_OUTPUT:
+        request->output = value;
+        break;
+    case OPTION_HELP:
+        request->command = COMMAND_HELP;
+        break;
+    case OPTION_VERSION:
+        request->command = COMMAND_VERSION;
+        break;
+    }
+    return true;
+}
+
+static void suggest(const Suggestion *suggestion)
+{
+    if (suggestion->best)
+        (void)fprintf(stderr, "help: did you mean '%s'?\n", suggestion->best);
+    else
+        (void)fputs("help: 'qso --help' lists the commands and options\n", stderr);
+}
+
+// Reads "--name", "--name value", "--name=value", "-X value" or "-Xvalue", and moves past it.
+static bool read_option(char ***next, Request *request, Settings *settings)
+{
+    const char *word = strcmp(**next, "-h") == 0 ? "--help" : **next;
+    ++*next;
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    Suggestion suggestion = {.wanted = word};
+    for (int k = 0; k < COUNT(options); k++) {
+        suggestion_consider(&suggestion, options[k].name);
+        if (strlen(options[k].name) != length || strncmp(word, options[k].name, length) != 0)
+            continue;
+        const char *value = word[length] ? word + length + is_long : NULL;
+        if (value && !options[k].value)
+            return complain("%s takes no value", options[k].name);
+        if (!value && options[k].value && !**next)
+            return complain("%s needs a value: %s %s", word, word, options[k].value);
+        if (!value)
+            value = options[k].value ? *(*next)++ : "";
+        return apply_option((Option)k, value, request, settings);
+    }
+    complain("unknown option '%s'", word);
+    suggest(&suggestion);
+    return false;
+}
+
+// A first word that is no command is a file, unless it can hardly be meant as one.
+static bool read_command(const char *word, Request *request)
+{
+    Suggestion suggestion = {.wanted = word};
+    for (int k = 0; k < COUNT(commands); k++) {
+        suggestion_consider(&suggestion, commands[k].name);
+        if (strcmp(word, commands[k].name) == 0) {
+            request->command = commands[k].command;
+            return true;
+        }
+    }
+    if (!strpbrk(word, "./") && access(word, F_OK) != 0) {
+        complain("there is no command or file '%s'", word);
+        suggest(&suggestion);
+        return false;
+    }
+    request->command = COMMAND_RUN;
+    request->file = word;
+    return true;
+}
+
+static bool read_operand(const char *word, Request *request)
+{
+    if (request->command == COMMAND_REPL)
+        return read_command(word, request);
+    if (request->command == COMMAND_DEVICES || request->file || request->code)
+        return complain("unexpected argument '%s'", word);
+    request->file = word;
+    return true;
+}
+
+static bool check_request(const Request *request)
+{
+    Command command = request->command;
+    bool takes_program =
+        command == COMMAND_RUN || command == COMMAND_CHECK || command == COMMAND_BUILD;
+    if (takes_program && !request->file && !request->code)
+        return complain("no program is given; name a file, as in 'qso run program.q'");
+    if (request->code && (command == COMMAND_BUILD || command == COMMAND_DEVICES))
+        return complain("-e goes only with 'run' and 'check'");
+    if (command == COMMAND_BUILD && !request->output)
+        return complain("'build' needs -o and the name of the executable");
+    if (command != COMMAND_BUILD && request->output)
+        return complain("-o goes only with 'build'");
+    return true;
+}
+
+bool arguments_read(int argc, char **argv, Request *request, Settings *settings)
+{
+    *request = (Request){0};
+    char **next = argv + (argc > 0);
+    bool options_ended = false;
+    // Whatever follows the file of a `run`, or the first plain word after its code, is its own.
+    while (*next && !(request->command == COMMAND_RUN && request->file)) {
+        bool is_option = !options_ended && (*next)[0] == '-' && (*next)[1] != '\0';
+        if (is_option && strcmp(*next, "--") == 0) {
+            options_ended = true;
+            next++;
+        } else if (!is_option && request->command == COMMAND_RUN && request->code) {
+            break;
+        } else if (!(is_option ? read_option(&next, request, settings)
+                               : read_operand(*next++, request))) {
+            return false;
+        }
+        if (request->command == COMMAND_HELP || request->command == COMMAND_VERSION)
+            return true;
+        if (request->command == COMMAND_REPL && request->code)
+            request->command = COMMAND_RUN;
+    }
+    request->words = next;
+    request->word_count = (int)(argv + argc - next);
+    return check_request(request) && settings_read_environment(settings);
+}

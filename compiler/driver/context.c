@@ -1,0 +1,283 @@
+// Connects the loader, the interpreter and the engine, and takes a program through them.
+#include "driver/context.h"
+
+#include "io/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#pragma weak engine_open
+#pragma weak engine_close
+#pragma weak engine_accelerator
+#pragma weak engine_check
+
+static const char *const no_folders[] = {NULL};
+
+static void settle_options(QsoContext *context, const Bundle *bundle)
+{
+    QsoOptions *options = &context->options;
+    options->output = options->output ? options->output : stdout;
+    options->messages = options->messages ? options->messages : stderr;
+    options->search_path = options->search_path ? options->search_path : no_folders;
+    context->diags = (Diagnostics){.stream = options->messages, .colour = options->colour};
+    context->loader_options = (LoaderOptions){
+        .scalar = options->double_precision ? ELEM_F64 : ELEM_F32,
+        .search_path = bundle ? bundle->search_path : options->search_path,
+        .dump = options->dump,
+        .dump_stream = options->messages,
+        .bundle = bundle ? bundle->files : NULL,
+        .bundle_count = bundle ? bundle->file_count : 0,
+    };
+    context->engine_options = (EngineOptions){
+        .compile_every_kernel = options->device == QSO_DEVICE_CPU,
+        .dump = options->dump,
+        .dump_stream = options->messages,
+        .prebuilt_only = bundle != NULL,
+        .prebuilt = bundle ? bundle->prebuilt : NULL,
+        .prebuilt_count = bundle ? bundle->prebuilt_count : 0,
+    };
+}
+
+static bool open_parts(QsoContext *context)
+{
+    context->rt = runtime_open(context->loader_options.scalar, context->options.threads);
+    context->loader = loader_open(&context->loader_options, &context->diags);
+    if (!context->rt || !context->loader)
+        return false;
+    context->rt->output = context->options.output;
+    context->rt->search_path = context->options.search_path;
+    const Program *program = loader_program(context->loader);
+    if (engine_open) { // WEAK
+    context->engine = engine_open(context->rt, program, &context->diags, &context->engine_options);
+    if (!context->engine)
+        return false;
+    } // WEAK
+    bool accelerated = context->options.device != QSO_DEVICE_INTERP;
+    accelerated &= context->engine != NULL; // WEAK
+    context->interp = interp_open(context->rt, program, &context->diags,
+                                  accelerated ? engine_accelerator(context->engine) : NULL);
+    return context->interp != NULL;
+}
+
+QsoContext *context_open(const QsoOptions *options, const Bundle *bundle)
+{
+    QsoContext *context = calloc(1, sizeof *context);
+    if (!context)
+        return NULL;
+    context->options = *options;
+    settle_options(context, bundle);
+    if (open_parts(context))
+        return context;
+    qso_close(context);
+    return NULL;
+}
+
+QsoContext *qso_open(const QsoOptions *options)
+{
+    return context_open(options, NULL);
+}
+
+void qso_close(QsoContext *context)
+{
+    if (!context)
+        return;
+    interp_close(context->interp);
+    if (context->engine)
+        engine_close(context->engine);
+    if (context->rt)
+        runtime_close(context->rt);
+    if (context->loader)
+        loader_close(context->loader);
+    free(context->root_path);
+    free(context->root_folder);
+    free((void *)context->data_path);
+    free(context);
+}
+
+QsoResult context_fail(QsoContext *context, const char *format, ...)
+{
+    char message[ERROR_CAPACITY];
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    (void)fflush(context->options.output);
+    diag_report(&context->diags, SEVERITY_ERROR, (Span){0}, "%s", message);
+    return QSO_FAILED;
+}
+
+const char *qso_pass_name(int position)
+{
+    static const char *const names[] = {"resolve", "lower", "interior", "c"};
+    return position < COUNT(names) ? names[position] : NULL;
+}
+
+char *folder_of(const char *path)
+{
+    char *folder = realpath(path, NULL);
+    char *slash = folder ? strrchr(folder, '/') : NULL;
+    if (slash)
+        slash[slash == folder] = '\0';
+    return folder;
+}
+
+// A bundled file has no folder on this machine, whatever is now at its path.
+static bool adopt_root_path(QsoContext *context, const char *path)
+{
+    context->root_path = strdup(path);
+    context->root_folder = context->loader_options.bundle ? NULL : folder_of(path);
+    if (!context->root_folder)
+        return context->root_path != NULL;
+    size_t count = 0;
+    while (context->options.search_path[count])
+        count++;
+    context->data_path = (const char **)calloc(count + 2, sizeof *context->data_path);
+    if (!context->data_path)
+        return false;
+    context->data_path[0] = context->root_folder;
+    for (size_t k = 0; k < count; k++)
+        context->data_path[k + 1] = context->options.search_path[k];
+    context->rt->search_path = context->data_path;
+    return context->root_path != NULL;
+}
+
+static QsoResult refuse_second_program(QsoContext *context)
+{
+    context_fail(context, "this context already holds a program");
+    return QSO_MISUSED;
+}
+
+static QsoResult refuse_missing_program(QsoContext *context)
+{
+    context_fail(context, "this context holds no program");
+    return QSO_MISUSED;
+}
+
+QsoResult qso_load_file(QsoContext *context, const char *path)
+{
+    if (context->root)
+        return refuse_second_program(context);
+    const Module *root;
+    if (loader_load_file(context->loader, path, &root) != LOAD_OK)
+        return QSO_FAILED;
+    context->root = root;
+    return adopt_root_path(context, path) ? QSO_OK : context_fail(context, "out of memory");
+}
+
+QsoResult qso_load_text(QsoContext *context, const char *name, const char *text)
+{
+    if (context->root)
+        return refuse_second_program(context);
+    const Module *root;
+    if (loader_load_text(context->loader, name, text, strlen(text), &root) != LOAD_OK)
+        return QSO_FAILED;
+    context->root = root;
+    return QSO_OK;
+}
+
+QsoResult qso_run(QsoContext *context, char *const *words, int count)
+{
+    if (!context->root)
+        return refuse_missing_program(context);
+    if (count > 0 && !context->root->main) {
+        diag_report(&context->diags, SEVERITY_WARNING, (Span){0},
+                    "the program defines no 'main', so '%s'%s is not used", words[0],
+                    count > 1 ? ", with what follows it," : "");
+        if (words[0][0] == '-')
+            diag_help(&context->diags, "the options of qso come before the program");
+    }
+    bool misused = false;
+    Status status = interp_run(context->interp, context->root, NULL);
+    if (status == STATUS_OK && context->root->main)
+        status = interp_run_main(context->interp, context->root, words, count, &misused);
+    if (status != STATUS_OK)
+        return misused ? QSO_MISUSED : QSO_FAILED;
+    (void)fflush(context->rt->output);
+    if (stream_check(context->rt, context->rt->output) != STATUS_OK)
+        return context_fail(context, "%s", context->rt->error);
+    return QSO_OK;
+}
+
+// Apart from the arena's owner, whose locals a jump would leave undefined.
+static QsoResult run_guarded(QsoContext *context, Arena *arena,
+                             QsoResult (*job)(QsoContext *, Arena *, const char *), const char *text)
+{
+    jmp_buf on_exhaustion;
+    arena->on_exhaustion = &on_exhaustion;
+    if (setjmp(on_exhaustion) != 0) {
+        arena->on_exhaustion = NULL;
+        return context_fail(context, "out of memory");
+    }
+    QsoResult result = job(context, arena, text);
+    arena->on_exhaustion = NULL;
+    return result;
+}
+
+QsoResult context_with_arena(QsoContext *context,
+                             QsoResult (*job)(QsoContext *context, Arena *arena, const char *text),
+                             const char *text)
+{
+    if (!context->root)
+        return refuse_missing_program(context);
+    Arena arena = {0};
+    QsoResult result = run_guarded(context, &arena, job, text);
+    arena_free(&arena);
+    return result;
+}
+
+static QsoResult check(QsoContext *context, Arena *arena, const char *unused)
+{
+    (void)unused;
+    int errors = context->diags.error_count;
+    if (engine_check) // WEAK
+    engine_check(context->engine, arena, context->root);
+    return context->diags.error_count > errors ? QSO_FAILED : QSO_OK;
+}
+
+QsoResult qso_check(QsoContext *context)
+{
+    return context_with_arena(context, check, NULL);
+}
+
+static Status show_value(Runtime *rt, Value value)
+{
+    TRY(value_print(rt, rt->output, value, true));
+    (void)fputc('\n', rt->output);
+    return STATUS_OK;
+}
+
+static Status show_type(Runtime *rt, Value value)
+{
+    const TypeSpec *spec;
+    TRY(spec_of_value(rt, value, &spec));
+    (void)fprintf(rt->output, "%s\n", spec_text(spec, rt->scalar).text);
+    return STATUS_OK;
+}
+
+static Status show_nothing(Runtime *rt, Value value)
+{
+    (void)rt;
+    (void)value;
+    return STATUS_OK;
+}
+
+QsoResult qso_enter(QsoContext *context, const char *name, const char *text, size_t length,
+                    QsoShow show)
+{
+    static Echo *const echoes[] = {[QSO_SHOW_NOTHING] = show_nothing,
+                                   [QSO_SHOW_VALUE] = show_value,
+                                   [QSO_SHOW_TYPE] = show_type};
+    atomic_store(&context->rt->interrupt, 0);
+    const Module *entry;
+    LoadStatus loaded = loader_load_entry(context->loader, name, text, length, &entry);
+    if (loaded != LOAD_OK)
+        return loaded == LOAD_INCOMPLETE ? QSO_INCOMPLETE : QSO_FAILED;
+    Status status = interp_run(context->interp, entry, echoes[show]);
+    (void)fflush(context->rt->output);
+    return status == STATUS_OK ? QSO_OK : QSO_FAILED;
+}
+
+void qso_interrupt(QsoContext *context)
+{
+    atomic_store(&context->rt->interrupt, 1);
+}

@@ -1,0 +1,46 @@
+// The inside of a QsoContext, for the files that implement qso.h.
+#ifndef QSO_DRIVER_CONTEXT_H
+#define QSO_DRIVER_CONTEXT_H
+
+#include "driver/qso.h"
+#include "interp/interp.h"
+#include "ir/loader.h"
+#include "native/engine.h"
+
+// What a built executable carries in place of files and a compiler.
+typedef struct {
+    const EmbeddedFile *files;
+    int file_count;
+    const char *const *search_path; // As it was at the build, so that imports resolve alike.
+    const PrebuiltInstance *prebuilt;
+    int prebuilt_count;
+} Bundle;
+
+struct QsoContext {
+    QsoOptions options;
+    Diagnostics diags;
+    LoaderOptions loader_options;
+    EngineOptions engine_options;
+    Runtime *rt;
+    Loader *loader;
+    Engine *engine;
+    Interp *interp;
+    const Module *root;     // NULL until a program is loaded.
+    char *root_path;        // NULL unless it came from a file.
+    char *root_folder;      // Absolute.
+    const char **data_path; // `root_folder`, then the search path.
+};
+
+// `bundle` may be NULL.
+QsoContext *context_open(const QsoOptions *options, const Bundle *bundle);
+// Reports an error that has no place in the source, and returns QSO_FAILED.
+QsoResult context_fail(QsoContext *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+// Runs `job` on the loaded program with an arena that is freed afterwards.
+QsoResult context_with_arena(QsoContext *context,
+                             QsoResult (*job)(QsoContext *context, Arena *arena, const char *text),
+                             const char *text);
+// The absolute folder of a file, which the caller frees; NULL if there is no such file.
+char *folder_of(const char *path);
+
+#endif

@@ -1,0 +1,175 @@
+// What a context can tell about itself: variables, documentation, devices and counters.
+#include "driver/context.h"
+
+#include "interp/failure.h"
+#include "interp/phrase.h"
+#include "io/format.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SHORT_VECTOR = 8, SHORT_STRING = 60 };
+
+static Value session_value(QsoContext *context, const char *name)
+{
+    const VariableList *scope = loader_entry_scope(context->loader);
+    for (int k = scope->count - 1; k >= 0; k--)
+        if (strcmp(scope->items[k]->name, name) == 0)
+            return interp_global(context->interp, scope->items[k]);
+    return (Value){0};
+}
+
+static void print_signature(QsoContext *context, const Function *function)
+{
+    static const char *const qualifiers[] = {
+        [FUNCTION_HOST] = "", [FUNCTION_DEVICE] = "__device__ ", [FUNCTION_KERNEL] = "__kernel__ "};
+    Phrase text = {0};
+    const ParameterList *results = &function->results;
+    for (int k = 0; k < results->count; k++)
+        phrase_add(&text, "%s%s",
+                   k > 0                ? ", "
+                   : results->count > 1 ? "["
+                                        : "",
+                   results->items[k].variable->name);
+    if (results->count > 0)
+        phrase_add(&text, "%s = ", results->count > 1 ? "]" : "");
+    phrase_add(&text, "%s", qualifiers[function->kind]);
+    phrase_add_signature(&text, function, context->rt->scalar);
+    (void)fprintf(context->rt->output, "%s%s\n", text.text, function->lambda_body ? " -> ..." : "");
+}
+
+static void print_variable(QsoContext *context, const char *name, int width, Value value)
+{
+    Runtime *rt = context->rt;
+    (void)fprintf(rt->output, "%-*s  ", width, name);
+    if (value.kind == VALUE_CLOSURE) {
+        print_signature(context, value.closure->code);
+        return;
+    }
+    TypeText type = value_describe(rt, value);
+    const char *article_end = type.text[0] == 'a' ? strchr(type.text, ' ') : NULL;
+    (void)fputs(article_end ? article_end + 1 : type.text, rt->output);
+    if (value.kind == VALUE_STRING && value.string->length <= SHORT_STRING) {
+        (void)fprintf(rt->output, " = \"%s\"", value.string->text);
+    } else if (value.kind == VALUE_NUMBER ||
+               (value.kind == VALUE_ARRAY && value.array->rank == 1 &&
+                value.array->elem != ELEM_VALUE && value.array->count <= SHORT_VECTOR)) {
+        (void)fputs(" = ", rt->output);
+        (void)value_print(rt, rt->output, value, true);
+    }
+    (void)fputc('\n', rt->output);
+}
+
+// A name that an import brought in is not the session's own.
+static bool is_listed(const QsoContext *context, const Variable *variable)
+{
+    return interp_global(context->interp, variable).kind != VALUE_NONE &&
+           !span_in_library(variable->span);
+}
+
+void qso_print_variables(QsoContext *context)
+{
+    const VariableList *scope = loader_entry_scope(context->loader);
+    int width = 0;
+    for (int k = 0; k < scope->count; k++)
+        if (is_listed(context, scope->items[k]) && (int)strlen(scope->items[k]->name) > width)
+            width = (int)strlen(scope->items[k]->name);
+    for (int k = 0; k < scope->count; k++)
+        if (is_listed(context, scope->items[k]))
+            print_variable(context, scope->items[k]->name, width,
+                           interp_global(context->interp, scope->items[k]));
+}
+
+static void print_paragraph(FILE *stream, const char *text, const char *indent)
+{
+    while (*text) {
+        int length = (int)strcspn(text, "\n");
+        (void)fprintf(stream, "%s%.*s\n", indent, length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static void consider_name(void *suggestion, const char *name)
+{
+    suggestion_consider(suggestion, name);
+}
+
+QsoResult qso_print_help(QsoContext *context, const char *name)
+{
+    FILE *output = context->rt->output;
+    Value value = session_value(context, name);
+    const Builtin *builtin = value.kind == VALUE_BUILTIN ? value.builtin : builtin_find(name);
+    if (value.kind == VALUE_CLOSURE) {
+        for (const Closure *closure = value.closure; closure; closure = closure->overload) {
+            const Function *function = closure->code;
+            print_signature(context, function);
+            print_paragraph(output, function->doc ? function->doc : "", "    ");
+        }
+    } else if (value.kind != VALUE_NONE) {
+        print_variable(context, name, 0, value);
+    }
+    if (builtin)
+        print_paragraph(output, builtin->help, "");
+    if (builtin || value.kind != VALUE_NONE)
+        return QSO_OK;
+    Suggestion suggestion = {.wanted = name};
+    qso_visit_names(context, NULL, consider_name, &suggestion);
+    context_fail(context, "there is no function or variable named '%s'", name);
+    if (suggestion.best)
+        diag_help(&context->diags, "did you mean '%s'?", suggestion.best);
+    return QSO_FAILED;
+}
+
+void qso_visit_names(QsoContext *context, const char *object,
+                     void (*visit)(void *state, const char *name), void *state)
+{
+    if (object) {
+        Value value = session_value(context, object);
+        for (int k = 0; value.kind == VALUE_OBJECT && k < value.object->field_count; k++)
+            visit(state, value.object->fields[k].name);
+        return;
+    }
+    const VariableList *scope = loader_entry_scope(context->loader);
+    for (int k = 0; k < scope->count; k++)
+        if (interp_global(context->interp, scope->items[k]).kind != VALUE_NONE)
+            visit(state, scope->items[k]->name);
+    for (int k = 0; k < builtin_count(); k++)
+        visit(state, builtin_at(k)->name);
+}
+
+void qso_print_devices(QsoContext *context)
+{
+    Runtime *rt = context->rt;
+    Toolchain *toolchain = toolchain_open(rt);
+    bool compiles = toolchain && toolchain_available(toolchain);
+    if (toolchain)
+        toolchain_close(toolchain);
+    (void)fprintf(rt->output, "cpu     %d thread%s, %s%s\n", rt->threads,
+                  rt->threads == 1 ? "" : "s", isa_name(isa_detect()),
+                  compiles ? "" : " (not available: there is no C compiler)");
+    (void)fprintf(rt->output, "interp  the interpreter\n");
+}
+
+void qso_print_stats(const QsoContext *context, FILE *stream)
+{
+    const Stats *stats = &context->rt->stats;
+#define COUNTER(name)      \
+    {                      \
+#name, stats->name \
+    }
+    const struct {
+        const char *name;
+        int64_t value;
+    } counters[] = {
+        COUNTER(kernels_compiled),     COUNTER(cache_hits),   COUNTER(launches),
+        COUNTER(interpreted_launches), COUNTER(native_calls), COUNTER(bytes_to_device),
+        COUNTER(bytes_to_host),        COUNTER(evictions),    COUNTER(arrays_allocated),
+        COUNTER(bytes_allocated),      COUNTER(peak_bytes),
+    };
+#undef COUNTER
+    _Static_assert(COUNT(counters) * sizeof(int64_t) == sizeof(Stats), "a counter is not listed");
+    for (int k = 0; k < COUNT(counters); k++)
+        (void)fprintf(stream, "%s\n  \"%s\": %" PRId64, k > 0 ? "," : "{", counters[k].name,
+                      counters[k].value);
+    (void)fputs("\n}\n", stream);
+}

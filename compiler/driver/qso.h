@@ -1,0 +1,75 @@
+// The interface for programs that embed qso. The command line and the REPL are its clients.
+//
+// A context holds one program, or one interactive session, with all its state. It belongs to one
+// thread at a time. Problems are written to QsoOptions.messages, and the context stays usable.
+#ifndef QSO_DRIVER_QSO_H
+#define QSO_DRIVER_QSO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+typedef struct QsoContext QsoContext;
+
+typedef enum { QSO_DEVICE_AUTO, QSO_DEVICE_CPU, QSO_DEVICE_INTERP } QsoDevice;
+
+typedef enum {
+    QSO_OK,
+    QSO_FAILED,     // The program has an error, or was interrupted.
+    QSO_MISUSED,    // The request is wrong, such as arguments that do not suit `main`.
+    QSO_INCOMPLETE, // From qso_enter: more lines could finish the text. Nothing has happened.
+} QsoResult;
+
+// All zero gives the defaults. What it points to must outlive the context.
+typedef struct {
+    QsoDevice device;
+    int threads; // 0 asks OpenMP.
+    bool double_precision;
+    const char *const *search_path; // NULL-terminated: folders of imports and data files.
+    const char *dump;               // A pass whose output goes to `messages`, or "all".
+    FILE *output;                   // Default stdout.
+    FILE *messages;                 // Default stderr.
+    bool colour;
+} QsoOptions;
+
+// Returns NULL if memory is short.
+QsoContext *qso_open(const QsoOptions *options);
+void qso_close(QsoContext *context);
+
+// The names that QsoOptions.dump takes, by position; NULL after the last.
+const char *qso_pass_name(int position);
+
+// Programs. Load one, then run, check or build it.
+
+QsoResult qso_load_file(QsoContext *context, const char *path);
+QsoResult qso_load_text(QsoContext *context, const char *name, const char *text);
+// Runs the top level and then `main`, if there is one, which takes the words as its arguments.
+QsoResult qso_run(QsoContext *context, char *const *words, int count);
+// Reports what is wrong without running anything; fails only on errors, not on warnings.
+QsoResult qso_check(QsoContext *context);
+// Writes an executable that needs no compiler and no source.
+QsoResult qso_build(QsoContext *context, const char *output);
+
+// Sessions. All entries share one scope.
+
+// What is written for each expression statement.
+typedef enum { QSO_SHOW_NOTHING, QSO_SHOW_VALUE, QSO_SHOW_TYPE } QsoShow;
+
+QsoResult qso_enter(QsoContext *context, const char *name, const char *text, size_t length,
+                    QsoShow show);
+// Makes the running entry or program fail soon. Safe in a signal handler.
+void qso_interrupt(QsoContext *context);
+// Writes each variable of the session with its type and, if that is short, its value.
+void qso_print_variables(QsoContext *context);
+// Writes the documentation of a built-in or of one of the session's functions.
+QsoResult qso_print_help(QsoContext *context, const char *name);
+// Visits each name that an entry could use or, given a variable that holds an object, its fields.
+void qso_visit_names(QsoContext *context, const char *object,
+                     void (*visit)(void *state, const char *name), void *state);
+
+// Writes one line for each device.
+void qso_print_devices(QsoContext *context);
+// Writes the counters of the work done so far as a JSON object.
+void qso_print_stats(const QsoContext *context, FILE *stream);
+
+#endif

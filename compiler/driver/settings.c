@@ -1,0 +1,111 @@
+// The start and the end of a process that runs a program.
+#include "driver/settings.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool complain(const char *format, ...)
+{
+    (void)fflush(stdout);
+    (void)fputs("qso: error: ", stderr);
+    va_list args;
+    va_start(args, format);
+    (void)vfprintf(stderr, format, args);
+    va_end(args);
+    (void)fputc('\n', stderr);
+    return false;
+}
+
+// NULL if the variable is unset or empty.
+static const char *environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+void settings_start(Settings *settings)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    const char *terminal = environment("TERM");
+    *settings = (Settings){0};
+    settings->options.colour = isatty(STDERR_FILENO) && !environment("NO_COLOR") && terminal &&
+                               strcmp(terminal, "dumb") != 0;
+}
+
+void settings_free(Settings *settings)
+{
+    for (int k = 0; k < settings->folder_count; k++)
+        free(settings->folders[k]);
+    free((void *)settings->folders);
+}
+
+bool settings_choose_device(Settings *settings, const char *name)
+{
+    static const char *const names[] = {
+        [QSO_DEVICE_AUTO] = "auto", [QSO_DEVICE_CPU] = "cpu", [QSO_DEVICE_INTERP] = "interp"};
+    for (QsoDevice device = QSO_DEVICE_AUTO; device <= QSO_DEVICE_INTERP; device++) {
+        if (strcmp(name, names[device]) == 0) {
+            settings->options.device = device;
+            settings->device_chosen = true;
+            return true;
+        }
+    }
+    if (strcmp(name, "opencl") == 0 || strcmp(name, "cuda") == 0)
+        return complain("the device '%s' is not available; use auto, cpu or interp", name);
+    return complain("there is no device '%s'; use auto, cpu or interp", name);
+}
+
+bool settings_add_folder(Settings *settings, const char *folder, size_t length)
+{
+    int count = settings->folder_count;
+    char **folders = (char **)realloc((void *)settings->folders, (count + 2) * sizeof *folders);
+    if (!folders)
+        return complain("out of memory");
+    settings->folders = folders;
+    settings->options.search_path = (const char *const *)folders;
+    folders[count] = strndup(folder, length);
+    folders[count + 1] = NULL;
+    if (!folders[count])
+        return complain("out of memory");
+    settings->folder_count++;
+    return true;
+}
+
+bool settings_read_environment(Settings *settings)
+{
+    if (!settings->stats_path)
+        settings->stats_path = environment("QSO_STATS");
+    for (const char *path = environment("QSO_PATH"); path && *path;) {
+        size_t length = strcspn(path, ":");
+        if (length > 0 && !settings_add_folder(settings, path, length))
+            return false;
+        path += length + (path[length] == ':');
+    }
+    const char *device = environment("QSO_DEVICE");
+    return settings->device_chosen || !device || settings_choose_device(settings, device);
+}
+
+static bool write_stats(const QsoContext *context, const char *path)
+{
+    FILE *file = fopen(path, "w");
+    if (file)
+        qso_print_stats(context, file);
+    if (!file || fclose(file) != 0)
+        return complain("cannot write the statistics to '%s': %s", path, strerror(errno));
+    return true;
+}
+
+int settings_finish(const Settings *settings, QsoContext *context, QsoResult result)
+{
+    bool finished = context ? !settings->stats_path || write_stats(context, settings->stats_path)
+                            : complain("out of memory");
+    qso_close(context);
+    if (result == QSO_MISUSED)
+        return EXIT_USAGE;
+    return result == QSO_OK && finished ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,145 @@
+// Converts values for annotations, fills in type parameters, and copies thread-local arrays.
+#include "interp/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// `generic` with `type` for its parameter, or for its elements. Each is made once, since values
+// may point to it for as long as the interpreter is open.
+typedef struct Substitution {
+    struct Substitution *next;
+    const TypeSpec *generic, *type;
+    TypeSpec result;
+} Substitution;
+
+void substitutions_free(Interp *in)
+{
+    while (in->substitutions) {
+        Substitution *next = in->substitutions->next;
+        free(in->substitutions);
+        in->substitutions = next;
+    }
+}
+
+static Status substitute(Interp *in, const TypeSpec **spec, const TypeSpec *type)
+{
+    const TypeSpec *generic = *spec;
+    Substitution *made = in->substitutions;
+    while (made && (made->generic != generic || made->type != type))
+        made = made->next;
+    if (!made) {
+        made = malloc(sizeof *made);
+        if (!made)
+            return fail_for_memory(in->rt);
+        bool of_elements = generic->kind == SPEC_ARRAY;
+        *made = (Substitution){in->substitutions, generic, type, of_elements ? *generic : *type};
+        made->result.mode = generic->mode;
+        if (of_elements)
+            made->result.element = type;
+        in->substitutions = made;
+    }
+    *spec = &made->result;
+    return STATUS_OK;
+}
+
+// A nested function sees the type parameters of the one around it among its captures.
+static const TypeSpec *type_argument(const Interp *in, const char *name)
+{
+    const Function *function = in->frame->function;
+    const Variable *variable = NULL;
+    for (int k = 0; k < function->type_parameters.count && !variable; k++)
+        if (strcmp(function->type_parameters.items[k]->name, name) == 0)
+            variable = function->type_parameters.items[k];
+    for (int k = 0; k < function->captures.count && !variable; k++)
+        if (strcmp(function->captures.items[k].inner->name, name) == 0)
+            variable = function->captures.items[k].inner;
+    const Value *value = variable ? variable_slot(in, variable) : NULL;
+    return value && value->kind == VALUE_TYPE ? value->type : NULL;
+}
+
+Status substitute_types(Interp *in, const TypeSpec **spec)
+{
+    const TypeSpec *generic = *spec;
+    if (generic->kind == SPEC_ARRAY) {
+        const TypeSpec *element = generic->element;
+        TRY(substitute_types(in, &element));
+        return element == generic->element ? STATUS_OK : substitute(in, spec, element);
+    }
+    const TypeSpec *type =
+        generic->kind == SPEC_PARAMETER ? type_argument(in, generic->name) : NULL;
+    if (type && generic->mode != type->mode)
+        return substitute(in, spec, type);
+    if (type)
+        *spec = type;
+    return STATUS_OK;
+}
+
+bool spec_is_fixed(const TypeSpec *spec)
+{
+    return spec && spec->kind == SPEC_ARRAY && spec->fixed;
+}
+
+// Whether stores through the holder must reach an array that something else refers to.
+static bool shares_stores(const Interp *in, const TypeSpec *spec, const Variable *holder,
+                          Value value)
+{
+    bool on_device = in_device_code(in) || in->frame->function->kind != FUNCTION_HOST;
+    return value.kind == VALUE_ARRAY && value.array->counted.references > 1 &&
+           (!holder || holder->may_be_written) && !(on_device && spec_is_fixed(spec));
+}
+
+Status convert_value(Interp *in, const TypeSpec *spec, const Variable *holder, const Expr *written,
+                     Value *value)
+{
+    if (spec->kind == SPEC_NUMBER && value->kind == VALUE_NUMBER && value->elem == spec->elem)
+        return STATUS_OK;
+    TRY(substitute_types(in, &spec));
+    Value source = spec->kind == SPEC_NUMBER ? literal_for(written, *value, spec->elem) : *value;
+    Value converted;
+    TRY(spec_coerce(in->rt, spec, source, shares_stores(in, spec, holder, source), &converted));
+    slot_replace(in->rt, value, converted);
+    return STATUS_OK;
+}
+
+Status blank_value(Runtime *rt, const TypeSpec *spec, Value *result)
+{
+    if (spec && spec->kind == SPEC_STRING)
+        return string_new(rt, "", 0, result);
+    if (spec && spec->kind == SPEC_ARRAY) {
+        static const int64_t empty[MAX_RANK];
+        Elem elem = spec->element->kind == SPEC_NUMBER ? spec->element->elem : ELEM_VALUE;
+        Array *array;
+        TRY(array_zeros(rt, elem, spec->rank > 0 ? spec->rank : 1,
+                        spec->fixed ? spec->extents : empty, &array));
+        *result = value_array(array);
+        result->mode = (uint8_t)spec->mode;
+        return STATUS_OK;
+    }
+    *result = spec && spec->kind == SPEC_NUMBER
+                  ? number_convert(value_int(0), spec->elem, NARROW_SATURATE)
+                  : (Value){.kind = VALUE_NULL};
+    return STATUS_OK;
+}
+
+Status make_thread_local(Runtime *rt, Value *value)
+{
+    if (value->kind != VALUE_ARRAY)
+        return STATUS_OK;
+    Array *source = value->array;
+    if (source->counted.references > 1) {
+        Array *copy;
+        TRY(array_convert(rt, source, source->elem, &copy));
+        copy->loose = source->loose;
+        source->counted.references--;
+        value->array = copy;
+    }
+    value->array->thread_local = true;
+    return STATUS_OK;
+}
+
+Status separate_value(Interp *in, Value *value)
+{
+    if (value->kind == VALUE_ARRAY && value->array->thread_local && in_device_code(in))
+        return make_thread_local(in->rt, value);
+    return STATUS_OK;
+}

@@ -1,0 +1,134 @@
+// Fibers on ucontext, annotated so that AddressSanitizer follows each change of stack.
+#include "interp/fiber.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define FIBERS_ARE_SANITIZED
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(FIBERS_ARE_SANITIZED)
+#include <sanitizer/asan_interface.h>
+#define START_SWITCH __sanitizer_start_switch_fiber
+#define FINISH_SWITCH __sanitizer_finish_switch_fiber
+#define FORGET_FRAMES __asan_unpoison_memory_region
+#else
+#define START_SWITCH(saved, stack, size) ((void)0)
+#define FINISH_SWITCH(saved, stack, size) ((void)0)
+#define FORGET_FRAMES(address, size) ((void)0)
+#endif
+
+// A multiple of every page size. It bounds both the guard and the frames of an idle fiber.
+enum { STACK_EDGE = 64 << 10 };
+
+typedef struct {
+    ucontext_t registers;
+    const void *stack;
+    size_t size;
+    void *sanitizer_state;
+} Side;
+
+struct Fiber {
+    Side own, resumer;
+    char *mapping;
+    size_t mapped;
+    void (*job)(void *argument); // NULL while it is idle.
+    void *argument;
+};
+
+// swapcontext would do, but AddressSanitizer intercepts it to print a warning and to wipe the
+// shadow of the whole stack.
+static void transfer(Side *from, Side *to)
+{
+    volatile bool left = false;
+    getcontext(&from->registers);
+    if (!left) {
+        left = true;
+        START_SWITCH(&from->sanitizer_state, to->stack, to->size);
+        setcontext(&to->registers);
+    }
+    FINISH_SWITCH(from->sanitizer_state, &to->stack, &to->size);
+}
+
+// makecontext passes only ints.
+typedef union {
+    Fiber *fiber;
+    int halves[2];
+} SplitPointer;
+
+static void serve_jobs(int first_half, int second_half)
+{
+    Fiber *fiber = (SplitPointer){.halves = {first_half, second_half}}.fiber;
+    FINISH_SWITCH(NULL, &fiber->resumer.stack, &fiber->resumer.size);
+    for (;;) {
+        fiber->job(fiber->argument);
+        fiber->job = NULL;
+        fiber_yield(fiber);
+    }
+}
+
+static void prepare_entry(Fiber *fiber)
+{
+    getcontext(&fiber->own.registers);
+    fiber->own.registers.uc_stack.ss_sp = fiber->mapping + STACK_EDGE;
+    fiber->own.registers.uc_stack.ss_size = fiber->own.size;
+    SplitPointer split = {.fiber = fiber};
+    makecontext(&fiber->own.registers, (void (*)(void))serve_jobs, 2, split.halves[0],
+                split.halves[1]);
+}
+
+Fiber *fiber_new(size_t size)
+{
+    Fiber *fiber = calloc(1, sizeof *fiber);
+    if (!fiber)
+        return NULL;
+    fiber->mapped = size + STACK_EDGE;
+    fiber->mapping = mmap(NULL, fiber->mapped, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (fiber->mapping == MAP_FAILED) {
+        free(fiber);
+        return NULL;
+    }
+    // Both are precautions: users of a fiber check its depth, and most of them need only a few
+    // small pages.
+    (void)mprotect(fiber->mapping, STACK_EDGE, PROT_NONE);
+    (void)madvise(fiber->mapping, fiber->mapped, MADV_NOHUGEPAGE);
+    fiber->own.stack = fiber->mapping + STACK_EDGE;
+    fiber->own.size = size;
+    prepare_entry(fiber);
+    return fiber;
+}
+
+void fiber_free(Fiber *fiber)
+{
+    if (!fiber)
+        return;
+    FORGET_FRAMES(fiber->mapping + fiber->mapped - STACK_EDGE, STACK_EDGE);
+    munmap(fiber->mapping, fiber->mapped);
+    free(fiber);
+}
+
+uintptr_t fiber_floor(const Fiber *fiber)
+{
+    return (uintptr_t)fiber->mapping + STACK_EDGE;
+}
+
+void fiber_assign(Fiber *fiber, void (*job)(void *argument), void *argument)
+{
+    fiber->job = job;
+    fiber->argument = argument;
+}
+
+bool fiber_resume(Fiber *fiber)
+{
+    transfer(&fiber->resumer, &fiber->own);
+    return !fiber->job;
+}
+
+void fiber_yield(Fiber *fiber)
+{
+    transfer(&fiber->own, &fiber->resumer);
+}

@@ -1,0 +1,30 @@
+// The interpreter: it runs the program IR as it stands, and is the oracle for every device.
+#ifndef QSO_INTERP_INTERP_H
+#define QSO_INTERP_INTERP_H
+
+#include "base/diagnostics.h"
+#include "interp/accelerator.h"
+
+typedef struct Interp Interp;
+
+// Receives the value of each expression statement at the top level of a REPL entry.
+typedef Status Echo(Runtime *rt, Value value);
+
+// Borrows its arguments; `accelerator` may be NULL. Returns NULL if memory is short.
+Interp *interp_open(Runtime *rt, const Program *program, Diagnostics *diags,
+                    Accelerator *accelerator);
+void interp_close(Interp *in);
+
+// Runs a module's top level; `echo` is NULL except for a REPL entry. A failure is reported with
+// its call chain, and the globals keep what they held at that moment.
+Status interp_run(Interp *in, const Module *module, Echo *echo);
+
+// Calls the `main` of a module that has run, with each word converted to its parameter's type.
+// Sets `*misused` if it fails because the words do not suit `main`.
+Status interp_run_main(Interp *in, const Module *module, char *const *words, int count,
+                       bool *misused);
+
+// Borrowed; VALUE_NONE if the global is not assigned.
+Value interp_global(const Interp *in, const Variable *global);
+
+#endif

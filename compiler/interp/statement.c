@@ -1,0 +1,131 @@
+// Runs statements. `break`, `continue` and `return` travel in Frame.flow.
+#include "interp/machine.h"
+
+#include <string.h>
+
+static Status exec_expression(Interp *in, const Expr *expr)
+{
+    Value unused = {0};
+    Status status = eval_results(in, expr, &unused, 0);
+    value_release(in->rt, unused);
+    return status;
+}
+
+static Status exec_if(Interp *in, const Stmt *stmt)
+{
+    bool truth;
+    TRY(eval_condition(in, stmt->branch.condition, &truth));
+    return exec_block(in, truth ? &stmt->branch.then : &stmt->branch.otherwise);
+}
+
+// Leaves `*body` alone if no arm fits.
+static Status find_arm(Interp *in, const Stmt *stmt, Value subject, const StmtList **body)
+{
+    for (int k = 0; k < stmt->match.arms.count; k++) {
+        const MatchArm *arm = &stmt->match.arms.items[k];
+        Value label = {0};
+        if (arm->label)
+            TRY(eval_value(in, arm->label, &label));
+        bool fits =
+            !arm->label || value_equal(in->rt, subject, literal_beside(arm->label, label, subject));
+        value_release(in->rt, label);
+        if (fits) {
+            *body = &arm->body;
+            break;
+        }
+    }
+    return STATUS_OK;
+}
+
+__attribute__((noinline)) static Status exec_match(Interp *in, const Stmt *stmt)
+{
+    Value subject;
+    TRY(eval_value(in, stmt->match.subject, &subject));
+    const StmtList *body = NULL;
+    Status status = find_arm(in, stmt, subject, &body);
+    value_release(in->rt, subject);
+    return body ? exec_block(in, body) : status;
+}
+
+static Status exec_try(Interp *in, const Stmt *stmt)
+{
+    if (in_device_code(in))
+        return runtime_fail(in->rt, "kernel and device code cannot use 'try'");
+    in->frame->guards++;
+    Status status = exec_block(in, &stmt->attempt.body);
+    in->frame->guards--;
+    if (status != STATUS_ERROR)
+        return status;
+    failure_clear(&in->failure);
+    if (stmt->attempt.variable) {
+        Value message;
+        TRY(string_new(in->rt, in->rt->error, (int64_t)strlen(in->rt->error), &message));
+        slot_replace(in->rt, variable_slot(in, stmt->attempt.variable), message);
+    }
+    return exec_block(in, &stmt->attempt.handler);
+}
+
+static Status exec_import(Interp *in, const Module *module)
+{
+    if (((const bool *)in->started.items)[module->id])
+        return STATUS_OK;
+    Status status = exec_module(in, module, NULL);
+    if (status != STATUS_OK)
+        in->failure.function = NULL;
+    return status;
+}
+
+static Status divert(Interp *in, Flow flow)
+{
+    in->frame->flow = flow;
+    return STATUS_OK;
+}
+
+static Status dispatch(Interp *in, const Stmt *stmt)
+{
+    switch (stmt->kind) {
+    case STMT_EXPR:
+        return exec_expression(in, stmt->expr);
+    case STMT_DEFINE:
+        return exec_define(in, stmt);
+    case STMT_IF:
+        return exec_if(in, stmt);
+    case STMT_FOR:
+        return exec_for(in, stmt);
+    case STMT_WHILE:
+    case STMT_REPEAT:
+        return exec_conditional_loop(in, stmt);
+    case STMT_MATCH:
+        return exec_match(in, stmt);
+    case STMT_TRY:
+        return exec_try(in, stmt);
+    case STMT_BREAK:
+        return divert(in, FLOW_BREAK);
+    case STMT_CONTINUE:
+        return divert(in, FLOW_CONTINUE);
+    case STMT_RETURN:
+        return divert(in, FLOW_RETURN);
+    case STMT_BARRIER:
+        return exec_barrier(in);
+    case STMT_IMPORT:
+        return exec_import(in, stmt->module);
+    }
+    return STATUS_OK;
+}
+
+Status exec_statement(Interp *in, const Stmt *stmt)
+{
+    in->rt->work++;
+    Status status = dispatch(in, stmt);
+    if (status != STATUS_OK)
+        failure_locate(&in->failure, stmt->span, in->frame->function);
+    return status;
+}
+
+Status exec_block(Interp *in, const StmtList *block)
+{
+    const Frame *frame = in->frame;
+    for (int k = 0; k < block->count && frame->flow == FLOW_NEXT; k++)
+        TRY(exec_statement(in, block->items[k]));
+    return STATUS_OK;
+}
