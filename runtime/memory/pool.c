@@ -140,7 +140,8 @@ static bool make_room(Pool *pool, size_t bytes)
 static void *map_block(Pool *pool, size_t bytes)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t offset = sizeof(Mapping) + (size_t)(pool->mappings_made++ % STAGGER_COUNT) * STAGGER_STEP;
+    size_t offset =
+        sizeof(Mapping) + (size_t)(pool->mappings_made++ % STAGGER_COUNT) * STAGGER_STEP;
     size_t length = (offset + bytes + page - 1) / page * page;
     char *region =
         mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -50,7 +50,8 @@ Status value_truth(Runtime *rt, Value value, bool *truth);
 bool value_equal(const Runtime *rt, Value a, Value b);
 
 // `first..step..last`. With integer `first` and `step` the elements are integers, whatever `last`
-// is; otherwise element k is fma(k, step, first) in the promoted real type.
+// is: I32, or I64 if a part is wider or a finite `last` is beyond `int`. Otherwise element k is
+// fma(k, step, first) in the promoted real type.
 typedef struct {
     Value first, step; // Both of the elements' type.
     int64_t count;     // floor((last - first) / step + 1), or 0; a zero step is an error.
@@ -61,7 +62,8 @@ Value range_get(const Range *range, int64_t k);
 Status range_to_array(Runtime *rt, const Range *range, Value *array);
 
 // `[a, b, ...]`: numbers make a vector, arrays of one shape stack along a new first axis, and a
-// single range literal is the caller's to unwrap. Other values make a cell vector.
+// single range literal is the caller's to unwrap. Numbers and arrays of differing shapes are an
+// error; with any other value among them, they make a cell vector.
 Status value_stack(Runtime *rt, const Value *items, int count, Value *array);
 // A cell literal: a vector of numbers if all items are numbers of one type, else of values.
 Status value_cell(Runtime *rt, const Value *items, int count, Value *array);

@@ -21,29 +21,6 @@ typedef struct {
     };
 } ArrayBlock;
 
-// Far more than any machine holds, and small enough for its size in bytes not to overflow.
-static const int64_t max_count = INT64_C(1) << 56;
-
-static Status count_elements(Runtime *rt, int rank, const int64_t *extents, int64_t *count)
-{
-    if (rank < 1 || rank > MAX_RANK)
-        return runtime_fail(rt, "an array has 1 to %d axes, not %d", MAX_RANK, rank);
-    // An empty array's other extents are bounded too, since strides are their products.
-    int64_t product = 1;
-    bool empty = false;
-    for (int axis = 0; axis < rank; axis++) {
-        int64_t extent = extents[axis];
-        if (extent < 0 || extent > INT32_MAX)
-            return runtime_fail(rt, "a size must be between 0 and %d, but this is %" PRId64,
-                                INT32_MAX, extent);
-        empty |= extent == 0;
-        if (__builtin_mul_overflow(product, extent ? extent : 1, &product) || product > max_count)
-            return runtime_fail(rt, "a %s array is too large", shape_text(rank, extents).text);
-    }
-    *count = empty ? 0 : product;
-    return STATUS_OK;
-}
-
 static __attribute__((cold)) Status fail_allocation(Runtime *rt, const Array *array, size_t bytes)
 {
     return runtime_fail(rt, "out of memory: a %s array of %s needs %zu bytes",
@@ -64,7 +41,7 @@ static inline Status allocate(Runtime *rt, Elem elem, int rank, const int64_t *e
                               Array **array)
 {
     int64_t count = 0;
-    TRY(count_elements(rt, rank, extents, &count));
+    TRY(shape_count(rt, rank, extents, &count));
     ArrayBlock *block = pool_allocate(rt->pool, sizeof *block);
     if (!block)
         return runtime_out_of_memory(rt);
@@ -109,6 +86,13 @@ Status array_new(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array
 Status array_zeros(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array)
 {
     return allocate(rt, elem, rank, extents, true, array);
+}
+
+Status array_new_loose(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array)
+{
+    TRY(array_new(rt, elem, rank, extents, array));
+    (*array)->loose = elem_can_be_loose(elem);
+    return STATUS_OK;
 }
 
 static void free_elements(Runtime *rt, ArrayBlock *block)

@@ -14,14 +14,10 @@ static const struct {
     int64_t least;
     uint64_t most;
 } bounds[] = {
-    [ELEM_BOOL] = {0, 1},
-    [ELEM_I8] = {INT8_MIN, INT8_MAX},
-    [ELEM_U8] = {0, UINT8_MAX},
-    [ELEM_I16] = {INT16_MIN, INT16_MAX},
-    [ELEM_U16] = {0, UINT16_MAX},
-    [ELEM_I32] = {INT32_MIN, INT32_MAX},
-    [ELEM_U32] = {0, UINT32_MAX},
-    [ELEM_I64] = {INT64_MIN, INT64_MAX},
+    [ELEM_BOOL] = {0, 1},         [ELEM_I8] = {INT8_MIN, INT8_MAX},
+    [ELEM_U8] = {0, UINT8_MAX},   [ELEM_I16] = {INT16_MIN, INT16_MAX},
+    [ELEM_U16] = {0, UINT16_MAX}, [ELEM_I32] = {INT32_MIN, INT32_MAX},
+    [ELEM_U32] = {0, UINT32_MAX}, [ELEM_I64] = {INT64_MIN, INT64_MAX},
     [ELEM_U64] = {0, UINT64_MAX},
 };
 
@@ -64,7 +60,8 @@ static double real_part(Value number, Elem part)
     if (!elem_is_integer(number.elem))
         return number.real;
     if (number.elem == ELEM_U64)
-        return part == ELEM_F32 ? (float)(uint64_t)number.integer : (double)(uint64_t)number.integer;
+        return part == ELEM_F32 ? (float)(uint64_t)number.integer
+                                : (double)(uint64_t)number.integer;
     return part == ELEM_F32 ? (float)number.integer : (double)number.integer;
 }
 
@@ -96,37 +93,37 @@ bool number_fits(Value number, Elem elem)
 #define SATURATED(x, most) ((x) > 0 ? (int32_t)((x) < (most) ? (x) : (most)) : 0)
 
 // X(from, C type, to, C type, the conversion of `x`): those that ignore the Narrowing.
-#define PLAIN_PAIRS(X)                       \
-    X(BOOL, uint8_t, I32, int32_t, x)        \
-    X(U8, uint8_t, I32, int32_t, x)          \
-    X(I16, int16_t, I32, int32_t, x)         \
-    X(U16, uint16_t, I32, int32_t, x)        \
-    X(I32, int32_t, I64, int64_t, x)         \
-    X(BOOL, uint8_t, F32, float, x)          \
-    X(U8, uint8_t, F32, float, x)            \
-    X(I16, int16_t, F32, float, x)           \
-    X(U16, uint16_t, F32, float, x)          \
-    X(I32, int32_t, F32, float, x)           \
-    X(F64, double, F32, float, x)            \
-    X(BOOL, uint8_t, F64, double, x)         \
-    X(U8, uint8_t, F64, double, x)           \
-    X(I32, int32_t, F64, double, x)          \
-    X(F32, float, F64, double, x)            \
-    X(I32, int32_t, BOOL, uint8_t, x != 0)   \
-    X(F32, float, BOOL, uint8_t, x != 0)     \
-    X(F64, double, BOOL, uint8_t, x != 0)    \
-    X(F32, float, C32, float _Complex, x)    \
+#define PLAIN_PAIRS(X)                     \
+    X(BOOL, uint8_t, I32, int32_t, x)      \
+    X(U8, uint8_t, I32, int32_t, x)        \
+    X(I16, int16_t, I32, int32_t, x)       \
+    X(U16, uint16_t, I32, int32_t, x)      \
+    X(I32, int32_t, I64, int64_t, x)       \
+    X(BOOL, uint8_t, F32, float, x)        \
+    X(U8, uint8_t, F32, float, x)          \
+    X(I16, int16_t, F32, float, x)         \
+    X(U16, uint16_t, F32, float, x)        \
+    X(I32, int32_t, F32, float, x)         \
+    X(F64, double, F32, float, x)          \
+    X(BOOL, uint8_t, F64, double, x)       \
+    X(U8, uint8_t, F64, double, x)         \
+    X(I32, int32_t, F64, double, x)        \
+    X(F32, float, F64, double, x)          \
+    X(I32, int32_t, BOOL, uint8_t, x != 0) \
+    X(F32, float, BOOL, uint8_t, x != 0)   \
+    X(F64, double, BOOL, uint8_t, x != 0)  \
+    X(F32, float, C32, float _Complex, x)  \
     X(F64, double, C64, double _Complex, x)
 
-#define SATURATING_PAIRS(X)                                \
-    X(F32, float, I32, int32_t, real_to_int(x))            \
-    X(F64, double, I32, int32_t, real_to_int(x))           \
-    X(I32, int32_t, U8, uint8_t, SATURATED(x, UINT8_MAX))  \
-    X(F32, float, U8, uint8_t, SATURATED(x, UINT8_MAX))    \
-    X(F64, double, U8, uint8_t, SATURATED(x, UINT8_MAX))   \
+#define SATURATING_PAIRS(X)                               \
+    X(F32, float, I32, int32_t, real_to_int(x))           \
+    X(F64, double, I32, int32_t, real_to_int(x))          \
+    X(I32, int32_t, U8, uint8_t, SATURATED(x, UINT8_MAX)) \
+    X(F32, float, U8, uint8_t, SATURATED(x, UINT8_MAX))   \
+    X(F64, double, U8, uint8_t, SATURATED(x, UINT8_MAX))  \
     X(F32, float, U16, uint16_t, SATURATED(x, UINT16_MAX))
 
-#define PAIR(from, to) ((from) * ELEM_VALUE + (to))
+#define PAIR(from, to) ((from)*ELEM_VALUE + (to))
 
 #define CONVERT_PAIR(from, From, to, To, converted) \
     case PAIR(ELEM_##from, ELEM_##to):              \
@@ -136,7 +133,8 @@ bool number_fits(Value number, Elem elem)
         }                                           \
         return;
 
-ALWAYS_INLINE void convert_body(const Conversion *c, void *target, const void *source, int64_t count)
+ALWAYS_INLINE void convert_body(const Conversion *c, void *target, const void *source,
+                                int64_t count)
 {
     switch (PAIR(c->from, c->to)) {
         PLAIN_PAIRS(CONVERT_PAIR)

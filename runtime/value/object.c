@@ -129,7 +129,8 @@ Status object_set(Runtime *rt, Object *object, const char *name, Value value)
     const ClassInfo *info = object->class_info;
     Value previous = object->fields[position].value;
     if (info && info->kind == CLASS_CONSTANT && previous.kind != VALUE_NONE)
-        return runtime_fail(rt, "field '%s' is constant; declare '%s' as a mutable class to change it",
+        return runtime_fail(rt,
+                            "field '%s' is constant; declare '%s' as a mutable class to change it",
                             name, info->name);
     if (info && position < info->field_count && info->fields[position].type)
         TRY(convert_field(rt, info, position, value, &value));

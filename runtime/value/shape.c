@@ -1,13 +1,34 @@
-// Compares and prints shapes.
+// Checks, compares and prints shapes.
 #include "value/shape.h"
 
 #include <inttypes.h>
 
+// Far more than any machine holds, and small enough for its size in bytes not to overflow.
+static const int64_t max_count = INT64_C(1) << 56;
+
+Status shape_count(Runtime *rt, int rank, const int64_t *extents, int64_t *count)
+{
+    if (rank < 1 || rank > MAX_RANK)
+        return runtime_fail(rt, "an array has 1 to %d axes, not %d", MAX_RANK, rank);
+    // An empty array's other extents are bounded too, since strides are their products.
+    int64_t product = 1;
+    bool empty = false;
+    for (int axis = 0; axis < rank; axis++) {
+        int64_t extent = extents[axis];
+        if (extent < 0 || extent > INT32_MAX)
+            return runtime_fail(rt, "a size must be between 0 and %d, but this is %" PRId64,
+                                INT32_MAX, extent);
+        empty |= extent == 0;
+        if (__builtin_mul_overflow(product, extent ? extent : 1, &product) || product > max_count)
+            return runtime_fail(rt, "a %s array is too large", shape_text(rank, extents).text);
+    }
+    *count = empty ? 0 : product;
+    return STATUS_OK;
+}
+
 int64_t array_size(const Array *array, int axis)
 {
-    if (array->rank == 1)
-        return axis == 1 ? array->extents[0] : 1;
-    return axis >= 0 && axis < array->rank ? array->extents[axis] : 1;
+    return shape_size(array->rank, array->extents, axis);
 }
 
 int array_used_axes(const Array *array)

@@ -4,6 +4,17 @@
 
 #include "value/value.h"
 
+// The number of elements, or an error if no array can have this shape.
+Status shape_count(Runtime *rt, int rank, const int64_t *extents, int64_t *count);
+
+// The extent that `size` reports.
+static inline int64_t shape_size(int rank, const int64_t *extents, int axis)
+{
+    if (rank == 1)
+        return axis == 1 ? extents[0] : 1;
+    return axis >= 0 && axis < rank ? extents[axis] : 1;
+}
+
 // The number of axes that `size` reports.
 static inline int array_axes(const Array *array)
 {

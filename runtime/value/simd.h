@@ -34,17 +34,17 @@ static inline bool cpu_has_avx2(void)
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 
 // Defines `static void name parameters` as a call of the ALWAYS_INLINE `body`.
-#define SIMD_VERSIONS(name, body, parameters, ...)                            \
-    static TARGET_AVX2 void PASTE(name, _avx2) parameters                     \
-    {                                                                         \
-        body(__VA_ARGS__);                                                    \
-    }                                                                         \
-    static __attribute__((noinline)) void PASTE(name, _baseline) parameters   \
-    {                                                                         \
-        body(__VA_ARGS__);                                                    \
-    }                                                                         \
-    static void name parameters                                               \
-    {                                                                         \
+#define SIMD_VERSIONS(name, body, parameters, ...)                                   \
+    static TARGET_AVX2 void PASTE(name, _avx2) parameters                            \
+    {                                                                                \
+        body(__VA_ARGS__);                                                           \
+    }                                                                                \
+    static __attribute__((noinline)) void PASTE(name, _baseline) parameters          \
+    {                                                                                \
+        body(__VA_ARGS__);                                                           \
+    }                                                                                \
+    static void name parameters                                                      \
+    {                                                                                \
         (cpu_has_avx2() ? PASTE(name, _avx2) : PASTE(name, _baseline))(__VA_ARGS__); \
     }
 

@@ -46,6 +46,12 @@ struct ClassInfo {
     const ClassField *fields;
 };
 
+// The elements of a SPEC_ARRAY as they are stored.
+static inline Elem spec_element(const TypeSpec *spec)
+{
+    return spec->element->kind == SPEC_NUMBER ? spec->element->elem : ELEM_VALUE;
+}
+
 // How well a value suits a type; overloading picks the best.
 typedef enum {
     FIT_NONE,
@@ -59,11 +65,20 @@ Fit spec_fit(const TypeSpec *spec, Value value);
 
 // Converts for a typed parameter, result, field or variable, and gives the result the spec's
 // access mode. A mismatch names both types. Arrays keep their shape. One whose elements differ
-// from the spec's is converted into a copy unless `may_be_written`. In that case the caller must
-// see the stores, so a loose array is widened in place (or, if its elements are already wider
-// than an integer spec's, copied) and any other is passed as it is.
+// from the spec's is converted into a copy, unless `may_be_written` and the array has other
+// references than the caller's own. In that case the stores must be seen, so a loose array is
+// widened in place, and any other is passed as it is; only reals for a fixed integer type such as
+// ivec2 are still copied. An integer array that may be written under its own type stops being
+// loose.
 Status spec_coerce(Runtime *rt, const TypeSpec *spec, Value value, bool may_be_written,
                    Value *result);
+
+// Converts a number, or the numbers of an array into a new one, to a SPEC_NUMBER.
+Status spec_convert(Runtime *rt, const TypeSpec *spec, Value value, Value *result);
+
+// What a variable, field or element of this type starts as: zero, empty, an instance whose fields
+// are such, or null. A NULL spec is `??`.
+Status spec_default(Runtime *rt, const TypeSpec *spec, Value *result);
 
 // Calls a type: `int(x)` and `float64(x)` convert numbers and arrays, `mat[int](4, 6)` and
 // `cube(sizes)` allocate zeros, `vec3(1, 2, 3)` lists elements. Classes are the interpreter's.
@@ -72,6 +87,8 @@ Status spec_construct(Runtime *rt, const TypeSpec *spec, const Value *args, int 
 
 // The type of a value, interned for the life of the Runtime.
 Status spec_of_value(Runtime *rt, Value value, const TypeSpec **spec);
+// The same without interning. An array's type points to `element`.
+TypeSpec spec_sketch(Value value, TypeSpec *element);
 
 enum { TYPE_TEXT_CAPACITY = 160 };
 typedef struct {
@@ -80,6 +97,8 @@ typedef struct {
 
 // As a user would write it: "mat[uint8]".
 TypeText spec_text(const TypeSpec *spec, Elem scalar);
+// Whether `name` is that text or another spelling of it, as "imat" is of "mat[int]".
+bool spec_is_named(const TypeSpec *spec, Elem scalar, const char *name);
 // For messages, with the shape: "a 3x4 mat[uint8]", "an int", "a string".
 TypeText value_describe(const Runtime *rt, Value value);
 

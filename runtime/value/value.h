@@ -135,6 +135,20 @@ static inline bool number_is_true(Value number)
     return number.real != 0 || (elem_is_complex(number.elem) && number.imag != 0);
 }
 
+// The type of a number or of an array's elements; ELEM_VALUE for anything else.
+static inline Elem value_elem(Value value)
+{
+    if (value.kind == VALUE_NUMBER)
+        return value.elem;
+    return value.kind == VALUE_ARRAY ? value.array->elem : ELEM_VALUE;
+}
+
+// A number, or an array of numbers.
+static inline bool value_is_numeric(Value value)
+{
+    return value_elem(value) != ELEM_VALUE;
+}
+
 // Takes over the caller's reference.
 static inline Value value_array(Array *array)
 {
@@ -161,10 +175,13 @@ static inline void value_release(Runtime *rt, Value value)
 // Numbers are left uninitialised; cells start as VALUE_NONE. The array is not loose.
 Status array_new(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array);
 Status array_zeros(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array);
+// As array_new, but loose if elem_can_be_loose.
+Status array_new_loose(Runtime *rt, Elem elem, int rank, const int64_t *extents, Array **array);
 // A new array with the same shape and the elements converted, saturating.
 Status array_convert(Runtime *rt, const Array *source, Elem elem, Array **array);
 // The same under a given rule, in which NARROW_CHECKED saturates.
-Status array_narrow(Runtime *rt, const Array *source, Elem elem, Narrowing narrowing, Array **array);
+Status array_narrow(Runtime *rt, const Array *source, Elem elem, Narrowing narrowing,
+                    Array **array);
 // Converts all of `source` into another array, from `offset` on. Cells must hold numbers, unless
 // `target` has cells too.
 void array_copy_into(Runtime *rt, Array *target, int64_t offset, const Array *source,
@@ -180,6 +197,8 @@ int64_t array_size(const Array *array, int axis);
 
 // With a NULL `text` the caller writes the bytes. `length` must never change.
 Status string_new(Runtime *rt, const char *text, int64_t length, Value *string);
+// The length of the character that starts at byte `at`. A byte that is not UTF-8 is a character.
+int string_character_bytes(const String *string, int64_t at);
 // Captures start as VALUE_NONE.
 Status closure_new(Runtime *rt, const void *code, const char *name, int captures, Value *closure);
 // Declared fields start as VALUE_NONE.

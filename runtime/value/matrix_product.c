@@ -1,0 +1,159 @@
+// Large real and complex products go to OpenBLAS. In the others each element is the first product
+// followed by one multiply-add for each further term, in order, as in kernels.
+#include "value/matrix_product.h"
+
+#include "io/blas.h"
+#include "memory/parallel.h"
+#include "value/loops.h"
+#include "value/shape.h"
+#include "value/simd.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MIN_BLAS_WORK = 64 * 64 * 64,
+    COLUMN_BLOCK = 128, // Sums that are kept in the first-level cache.
+};
+
+// c = a * b, where a is m by k and b is k by n.
+typedef struct {
+    Elem elem;
+    int64_t m, n, k;
+    const void *a, *b;
+    void *c;
+} Product;
+
+#define DEFINE_ROWS(name, Type, multiply_add)                                    \
+    ALWAYS_INLINE void name##_body(const Product *p, int64_t begin, int64_t end) \
+    {                                                                            \
+        typedef Type Element;                                                    \
+        const Element *b = p->b;                                                 \
+        int64_t n = p->n;                                                        \
+        for (int64_t i = begin; i < end; i++) {                                  \
+            const Element *a = (const Element *)p->a + i * p->k;                 \
+            Element *c = (Element *)p->c + i * n;                                \
+            if (n == 1) {                                                        \
+                Element sum = a[0] * b[0];                                       \
+                for (int64_t k = 1; k < p->k; k++)                               \
+                    sum = multiply_add(a[k], b[k], sum);                         \
+                c[0] = sum;                                                      \
+                continue;                                                        \
+            }                                                                    \
+            EACH_LANE (j, n)                                                     \
+                c[j] = a[0] * b[j];                                              \
+            for (int64_t k = 1; k < p->k; k++) {                                 \
+                Element factor = a[k];                                           \
+                EACH_LANE (j, n)                                                 \
+                    c[j] = multiply_add(factor, b[k * n + j], c[j]);             \
+            }                                                                    \
+        }                                                                        \
+    }                                                                            \
+    SIMD_VERSIONS(name, name##_body, (const void *p, int64_t begin, int64_t end), p, begin, end)
+
+#define WRAPPING(a, b, c) ((a) * (b) + (c))
+
+DEFINE_ROWS(rows_of_32_bits, uint32_t, WRAPPING)
+DEFINE_ROWS(rows_of_64_bits, uint64_t, WRAPPING)
+DEFINE_ROWS(rows_of_floats, float, fmaf)
+DEFINE_ROWS(rows_of_doubles, double, fma)
+
+// Adds each term as a complex product and a separate sum.
+static void complex_block(const Product *p, int64_t i, int64_t first, int64_t count)
+{
+    int64_t size = (int64_t)elem_size(p->elem);
+    char *sums = (char *)p->c + (i * p->n + first) * size;
+    double terms[2 * COLUMN_BLOCK];
+    for (int64_t k = 0; k < p->k; k++) {
+        for (int64_t j = 0; j < count; j++)
+            memcpy((char *)terms + j * size, (const char *)p->a + (i * p->k + k) * size,
+                   (size_t)size);
+        const char *row = (const char *)p->b + (k * p->n + first) * size;
+        void *products = k == 0 ? (void *)sums : terms;
+        complex_loop(
+            p->elem,
+            &(Loop){.op = OP_MUL, .count = count, .a = terms, .b = row, .result = products});
+        if (k > 0)
+            complex_loop(
+                p->elem,
+                &(Loop){.op = OP_ADD, .count = count, .a = sums, .b = terms, .result = sums});
+    }
+}
+
+static void complex_rows(const void *context, int64_t begin, int64_t end)
+{
+    const Product *p = context;
+    for (int64_t i = begin; i < end; i++) {
+        for (int64_t j = 0; j < p->n; j += COLUMN_BLOCK)
+            complex_block(p, i, j, p->n - j < COLUMN_BLOCK ? p->n - j : COLUMN_BLOCK);
+    }
+}
+
+static Piece *rows_for(Elem elem)
+{
+    if (elem_is_integer(elem))
+        return elem < ELEM_I64 ? rows_of_32_bits : rows_of_64_bits;
+    if (elem_is_real(elem))
+        return elem == ELEM_F32 ? rows_of_floats : rows_of_doubles;
+    return complex_rows;
+}
+
+static void multiply(Runtime *rt, const Product *p)
+{
+    double work = (double)p->m * (double)p->n * (double)p->k;
+    rt->work += p->m * p->k + p->k * p->n + p->m * p->n;
+    if (work == 0) {
+        parallel_zero(rt->threads, p->c, (size_t)(p->m * p->n) * elem_size(p->elem));
+        return;
+    }
+    bool large = work >= MIN_BLAS_WORK && !elem_is_integer(p->elem) && rt->device_depth == 0;
+    if (!large || !blas_multiply(rt, p->elem, p->m, p->n, p->k, p->a, p->b, p->c))
+        parallel_run(rt->threads, p->m, p->n * p->k, rows_for(p->elem), p);
+}
+
+static Status as_type(Runtime *rt, Array *array, Elem elem, Value *typed)
+{
+    if (array->elem == elem) {
+        *typed = value_retain(value_array(array));
+        return STATUS_OK;
+    }
+    TRY(array_narrow(rt, array, elem, NARROW_WRAP, &array));
+    *typed = value_array(array);
+    return STATUS_OK;
+}
+
+Status matrix_product(Runtime *rt, Array *a, Array *b, Value *result)
+{
+    Product p = {.elem = elem_promote(a->elem, b->elem),
+                 .m = array_size(a, 0),
+                 .n = array_size(b, 1),
+                 .k = array_size(a, 1)};
+    bool fits = array_size(b, 0) == p.k;
+    bool column = !fits && array_is_row(b) && p.n == p.k;
+    if (!(fits || column) || array_used_axes(a) > 2 || array_used_axes(b) > 2)
+        return runtime_fail(
+            rt,
+            "cannot multiply %s by %s: '*' is the matrix product, which takes m x k "
+            "and k x n; '.*' works element by element",
+            shape_text(a->rank, a->extents).text, shape_text(b->rank, b->extents).text);
+    p.n = column ? 1 : p.n;
+    int rank = column || a->rank == 1 ? 1 : 2;
+    int64_t extents[] = {rank == 1 ? p.m * p.n : p.m, p.n};
+    Value x = {0}, y = {0};
+    Array *c = NULL;
+    Status status = as_type(rt, a, p.elem, &x);
+    if (status == STATUS_OK)
+        status = as_type(rt, b, p.elem, &y);
+    if (status == STATUS_OK)
+        status = array_new_loose(rt, p.elem, rank, extents, &c);
+    if (status == STATUS_OK) {
+        p.a = x.array->data;
+        p.b = y.array->data;
+        p.c = c->data;
+        multiply(rt, &p);
+        *result = value_array(c);
+    }
+    value_release(rt, x);
+    value_release(rt, y);
+    return status;
+}
