@@ -12,7 +12,7 @@ static const BuiltinGroup *const groups[] = {
 
 const BuiltinGroup *builtin_group_at(int position)
 {
-    return (size_t)position < sizeof groups / sizeof *groups ? groups[position] : NULL;
+    return groups[position];
 }
 
 const Builtin *builtin_find(const char *name)

@@ -36,11 +36,11 @@ static void fill_ones(const void *context, int64_t first, int64_t end)
     float *floats = array->data;
     double *doubles = array->data;
     if (array->elem == ELEM_F32) {
-        EACH_LANE(i, end - first)
-        floats[first + i] = 1;
+        EACH_LANE (i, end - first)
+            floats[first + i] = 1;
     } else {
-        EACH_LANE(i, end - first)
-        doubles[first + i] = 1;
+        EACH_LANE (i, end - first)
+            doubles[first + i] = 1;
     }
 }
 

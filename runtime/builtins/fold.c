@@ -148,8 +148,9 @@ ALWAYS_INLINE void lower_rows(const double *restrict buffer, int count, double s
                               double *restrict lanes)
 {
     for (int i = 0; i < count; i += LANES) {
-        EACH_LANE(lane, LANES)
-        lanes[lane] = sign * buffer[i + lane] < lanes[lane] ? sign * buffer[i + lane] : lanes[lane];
+        EACH_LANE (lane, LANES)
+            lanes[lane] =
+                sign * buffer[i + lane] < lanes[lane] ? sign * buffer[i + lane] : lanes[lane];
     }
 }
 
@@ -185,8 +186,8 @@ static void multiply_by_other(const Fold *fold, int64_t first, int count, double
 {
     double factors[CHUNK];
     load(fold->other, first, count, factors);
-    EACH_LANE(i, count)
-    buffer[i] *= factors[i];
+    EACH_LANE (i, count)
+        buffer[i] *= factors[i];
 }
 
 static Partial fold_doubles(const Fold *fold, int64_t first, int count)

@@ -11,11 +11,11 @@ static void divide(Array *array, int64_t divisor)
     float *floats = array->data;
     double *doubles = array->data;
     if (array->elem == ELEM_C32) {
-        EACH_LANE(i, 2 * array->count)
-        floats[i] /= (float)divisor;
+        EACH_LANE (i, 2 * array->count)
+            floats[i] /= (float)divisor;
     } else {
-        EACH_LANE(i, 2 * array->count)
-        doubles[i] /= (double)divisor;
+        EACH_LANE (i, 2 * array->count)
+            doubles[i] /= (double)divisor;
     }
 }
 

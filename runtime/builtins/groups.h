@@ -41,7 +41,7 @@ BUILTIN_GROUPS(DECLARE_GROUP)
 
 enum { BUILTIN_ANYWHERE = BUILTIN_PURE | BUILTIN_DEVICE };
 
-// NULL past the last.
+// NULL for the position just after the last.
 const BuiltinGroup *builtin_group_at(int position);
 
 #endif

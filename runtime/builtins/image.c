@@ -78,7 +78,7 @@ static Status call_imwrite(Runtime *rt, const Builtin *self, BuiltinCall *call)
     Array *samples = NULL;
     TRY(quantise(rt, call->args[1], &samples));
     rt->work += samples->count;
-    Status status = file_replace(rt, path, write_png, samples);
+    Status status = file_write_aside(rt, path, write_png, samples);
     value_release(rt, value_array(samples));
     return status;
 }

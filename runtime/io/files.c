@@ -56,7 +56,7 @@ static FILE *create_beside(const char *target, char aside[PATH_MAX])
     }
 }
 
-Status file_replace(Runtime *rt, const char *path, FileWriter *write, const void *context)
+Status file_write_aside(Runtime *rt, const char *path, FileWriter *write, const void *context)
 {
     struct stat existing;
     bool exists = stat(path, &existing) == 0;

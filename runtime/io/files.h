@@ -11,6 +11,6 @@ typedef Status FileWriter(Runtime *rt, FILE *file, const char *path, const void 
 
 // Has `write` fill a file beside `path`, which takes the place of `path` once it is complete. A
 // symbolic link is followed, and an existing file keeps its permissions.
-Status file_replace(Runtime *rt, const char *path, FileWriter *write, const void *context);
+Status file_write_aside(Runtime *rt, const char *path, FileWriter *write, const void *context);
 
 #endif
