@@ -4,12 +4,16 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     const char *path; // As diagnostics show it.
     const char *text; // UTF-8, terminated by a zero.
     uint32_t length;
+    const uint32_t *line_starts; // The offset of each line.
+    int line_count;
+    bool ascii;
 } Source;
 
 // Bytes [begin, end) of a source. A NULL source means no location.
@@ -23,8 +27,19 @@ typedef struct {
     int line, column;
 } Position;
 
-// Copies a file's bytes, decoding UTF-16 and Latin-1 and dropping a byte-order mark.
+// Decoding can triple a file's size, and offsets must still fit an `int`.
+enum { MAX_SOURCE_BYTES = 256 << 20 };
+
+// Copies a file's bytes, decoding UTF-16 and Latin-1 and dropping a byte-order mark. Every kind of
+// line end becomes '\n'.
 const Source *source_new(Arena *arena, const char *path, const char *bytes, size_t length);
 Position span_position(Span span);
+// A line, counted from 1, without its end.
+Span source_line(const Source *source, int line);
+bool span_is(Span span, const char *text);
+char *span_text(Arena *arena, Span span);
+
+// Returns the length of the UTF-8 character at `text`, or 0 if it is malformed.
+int utf8_decode(const char *text, size_t available, uint32_t *code);
 
 #endif

@@ -31,6 +31,9 @@ typedef enum {
                      // reported.
 } LoadStatus;
 
+// Whether LoaderOptions.dump may be `name`.
+bool loader_has_pass(const char *name);
+
 // Borrows `diags` and what `options` points to. Returns NULL if memory is short.
 Loader *loader_open(const LoaderOptions *options, Diagnostics *diags);
 void loader_close(Loader *loader);
@@ -47,6 +50,7 @@ LoadStatus loader_load_entry(Loader *loader, const char *name, const char *text,
 const VariableList *loader_entry_scope(Loader *loader);
 
 // Every file read so far, the standard library aside: what a bundle must hold to load the same way.
+// The first is the first file loaded. Some entries are not files, but record where an import led.
 const EmbeddedFile *loader_files(const Loader *loader, int *count);
 
 #endif

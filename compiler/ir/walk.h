@@ -16,6 +16,7 @@ typedef struct Walker {
 // expressions, and those of a field include its `method`.
 void walk_expr(Walker *walker, Expr **slot);
 void walk_children(Walker *walker, Expr *expr);
+void walk_captures(Walker *walker, Function *closure);
 void walk_stmt(Walker *walker, Stmt *stmt);
 void walk_block(Walker *walker, const StmtList *block);
 // Default values, then the body.

@@ -1,0 +1,132 @@
+// Decides what a name means when imports offer it.
+#include "ir/resolver.h"
+
+#include <string.h>
+
+static bool contains(const UnitList *units, const Unit *unit)
+{
+    for (int i = 0; i < units->count; i++)
+        if (units->items[i] == unit)
+            return true;
+    return false;
+}
+
+static void collect_imports(Loader *l, const Unit *unit, UnitList *seen, UnitList *order)
+{
+    for (int i = 0; i < unit->imports.count; i++) {
+        Unit *imported = unit->imports.items[i].unit;
+        if (contains(seen, imported))
+            continue;
+        LIST_PUSH(&l->scratch, seen, imported);
+        collect_imports(l, imported, seen, order);
+        LIST_PUSH(&l->arena, order, imported);
+    }
+}
+
+const UnitList *unit_visible(Loader *l, Unit *unit)
+{
+    if (unit->visible_imports != unit->imports.count) {
+        UnitList seen = {0};
+        UnitList order = {0};
+        LIST_PUSH(&l->scratch, &seen, unit);
+        collect_imports(l, unit, &seen, &order);
+        unit->visible = order;
+        unit->visible_imports = unit->imports.count;
+    }
+    return &unit->visible;
+}
+
+// A file's own definition hides those of the files that it imports.
+static bool hides(Loader *l, Unit *unit, Unit *other)
+{
+    return contains(unit_visible(l, unit), other) && !contains(unit_visible(l, other), unit);
+}
+
+static BindingList candidates(Loader *l, Unit *unit, const char *name, bool standard)
+{
+    const UnitList *visible = unit_visible(l, unit);
+    BindingList found = {0};
+    for (int i = 0; i < visible->count; i++) {
+        Unit *owner = visible->items[i];
+        Binding *binding = owner->standard == standard ? scope_own(&owner->scope, name) : NULL;
+        if (!binding)
+            continue;
+        int kept = 0;
+        for (int k = 0; k < found.count; k++)
+            if (!hides(l, owner, found.items[k]->scope->unit))
+                found.items[kept++] = found.items[k];
+        found.count = kept;
+        LIST_PUSH(&l->scratch, &found, binding);
+    }
+    return found;
+}
+
+static bool are_functions(BindingList bindings)
+{
+    for (int i = 0; i < bindings.count; i++)
+        if (bindings.items[i]->definitions.count == 0 || bindings.items[i]->assignments > 0)
+            return false;
+    return true;
+}
+
+// Top-level functions capture nothing, so the importer can define them again, side by side.
+static Binding *merge_overloads(Loader *l, Unit *unit, BindingList parts)
+{
+    const Binding *last = parts.items[parts.count - 1];
+    for (int i = 0; i < unit->merged.count; i++)
+        if (strcmp(unit->merged.items[i]->name, last->name) == 0)
+            return unit->merged.items[i];
+    Span span = last->variable->span;
+    Binding *merged = scope_hidden(l, &unit->scope, last->name, span, STORAGE_GLOBAL);
+    merged->variable->fallback = predefined(l, last->name, span);
+    for (int i = 0; i < parts.count; i++) {
+        for (int k = 0; k < parts.items[i]->definitions.count; k++) {
+            Definition definition = parts.items[i]->definitions.items[k];
+            LIST_PUSH(&l->arena, &unit->scope.prologue,
+                      define_stmt(l, merged->variable, definition.function, i > 0 || k > 0));
+            LIST_PUSH(&l->arena, &merged->definitions, definition);
+        }
+    }
+    LIST_PUSH(&l->arena, &unit->merged, merged);
+    return merged;
+}
+
+Binding *find_imported(Loader *l, Unit *unit, const char *name)
+{
+    if (strcmp(name, "main") == 0)
+        return NULL;
+    BindingList found = candidates(l, unit, name, false);
+    if (found.count == 0)
+        found = candidates(l, unit, name, true);
+    if (found.count > 1 && are_functions(found))
+        return merge_overloads(l, unit, found);
+    return found.count > 0 ? found.items[found.count - 1] : NULL;
+}
+
+static bool leads_to(const Variable *from, const Variable *to)
+{
+    while (from != to && from->fallback && from->fallback->kind == EXPR_VARIABLE)
+        from = from->fallback->variable;
+    return from == to;
+}
+
+static void settle_fallback(Loader *l, Unit *unit, Variable *variable)
+{
+    Binding *imported = find_imported(l, unit, variable->name);
+    // Files that import each other must not fall back on each other.
+    if (imported && imported->variable && !leads_to(imported->variable, variable))
+        variable->fallback = expr_variable(&l->arena, variable->span, imported->variable);
+    else
+        variable->fallback = predefined(l, variable->name, variable->span);
+}
+
+void settle_global_fallbacks(Loader *l, Unit *unit)
+{
+    bool new_imports = unit->settled_imports != unit->imports.count;
+    unit->settled_imports = unit->imports.count;
+    for (int i = 0; i < unit->scope.bindings.count; i++) {
+        Variable *variable = unit->scope.bindings.items[i]->variable;
+        if (variable && (new_imports || variable->span.source == unit->module->source))
+            settle_fallback(l, unit, variable);
+    }
+}

@@ -1,0 +1,61 @@
+// The order of the passes, and the one loop that runs, dumps and verifies them.
+#include "ir/passes.h"
+
+#include "ir/print.h"
+#include "ir/verify.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    void (*run)(const Batch *batch);
+} passes[] = {
+    {"resolve", NULL}, // It made the batch, and is listed to be dumped and verified.
+    {"normalise", normalise},
+    {"uses", analyse_uses},
+};
+
+bool loader_has_pass(const char *name)
+{
+    for (int i = 0; i < COUNT(passes); i++)
+        if (strcmp(name, passes[i].name) == 0)
+            return true;
+    return strcmp(name, "all") == 0;
+}
+
+static void dump(const Batch *batch, const LoaderOptions *options, const char *pass)
+{
+    if (!options->dump || (strcmp(options->dump, pass) != 0 && strcmp(options->dump, "all") != 0))
+        return;
+    Text text = {.arena = batch->scratch};
+    text_format(&text, "%% after %s\n", pass);
+    for (int i = batch->first; i < batch->program->functions.count; i++)
+        print_function(&text, batch->program, batch->program->functions.items[i]);
+    fputs(text_string(&text), options->dump_stream);
+}
+
+static bool verify(const Batch *batch, Diagnostics *diags, const char *pass)
+{
+    for (int i = batch->first; i < batch->program->functions.count; i++) {
+        Fault fault = verify_function(batch->program, batch->program->functions.items[i]);
+        if (fault.message) {
+            diag_report(diags, SEVERITY_ERROR, fault.span, "internal error after %s: %s", pass,
+                        fault.message);
+            diag_help(diags, "this is a bug in qso, not in your program");
+            return false;
+        }
+    }
+    return true;
+}
+
+bool passes_run(const Batch *batch, const LoaderOptions *options, Diagnostics *diags)
+{
+    for (int i = 0; i < COUNT(passes); i++) {
+        if (passes[i].run)
+            passes[i].run(batch);
+        dump(batch, options, passes[i].name);
+        if (!verify(batch, diags, passes[i].name))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,22 @@
+// The passes that finish freshly resolved IR.
+#ifndef QSO_IR_PASSES_H
+#define QSO_IR_PASSES_H
+
+#include "ir/loader.h"
+
+// The functions that one load has added: those of Program.functions from `first` on.
+typedef struct {
+    Arena *arena, *scratch;
+    Program *program;
+    int first;
+} Batch;
+
+// Runs every pass in order, dumping and verifying after each. False if the verifier objects.
+bool passes_run(const Batch *batch, const LoaderOptions *options, Diagnostics *diags);
+
+// Forms the operations whose rounding every device must share, so it follows all rewriting.
+void normalise(const Batch *batch);
+// Sets Variable.may_be_written and Function.globals, so it follows every change to the trees.
+void analyse_uses(const Batch *batch);
+
+#endif

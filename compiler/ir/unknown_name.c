@@ -1,0 +1,65 @@
+// Explains a name that nothing defines.
+#include "ir/resolver.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name, *help;
+} foreign_names[] = {
+    {"disp", "write `print x`"},
+    {"fprintf", "write `printf(format, ...)`"},
+    {"length", "the number of elements is `numel(x)`"},
+    {"len", "the number of elements is `numel(x)`"},
+    {"range", "a range is written `first..last`"},
+    {"None", "write `null`"},
+    {"elif", "write `elseif`"},
+    {"i", "the imaginary unit is `1i`"},
+    {"j", "the imaginary unit is `1j`"},
+    {"_", "`_` discards a result, and has no value"},
+};
+
+static void consider_scope(Suggestion *suggestion, const Scope *scope)
+{
+    for (int i = 0; i < scope->bindings.count; i++)
+        suggestion_consider(suggestion, scope->bindings.items[i]->name);
+}
+
+static const char *closest_name(Loader *l, const Scope *scope, const char *name)
+{
+    static const char *const words[] = {"true",  "false",  "pi",       "null",        "nullptr",
+                                        "break", "return", "continue", "syncthreads", "scalar",
+                                        "vec",   "mat",    "cube",     "int"};
+    Suggestion suggestion = {.wanted = name};
+    for (const Scope *outer = scope; outer; outer = outer->parent)
+        consider_scope(&suggestion, outer);
+    const UnitList *visible = unit_visible(l, scope->unit);
+    for (int i = 0; i < visible->count; i++)
+        consider_scope(&suggestion, &visible->items[i]->scope);
+    for (int i = 0; i < builtin_count(); i++)
+        suggestion_consider(&suggestion, builtin_at(i)->name);
+    for (int i = 0; i < COUNT(words); i++)
+        suggestion_consider(&suggestion, words[i]);
+    return suggestion.best;
+}
+
+static const char *advise(Loader *l, const Scope *scope, const char *name)
+{
+    const EmbeddedFile *provider = standard_provider(l, name);
+    if (provider)
+        return arena_format(&l->arena, "add `import \"%s\"`", provider->path);
+    for (int i = 0; i < COUNT(foreign_names); i++)
+        if (strcmp(name, foreign_names[i].name) == 0)
+            return foreign_names[i].help;
+    const char *closest = closest_name(l, scope, name);
+    if (closest)
+        return arena_format(&l->arena, "did you mean `%s`?", closest);
+    return scope->unit->imports_library ? "qso does not load .NET libraries, so the names in an "
+                                          "imported DLL are not available"
+                                        : NULL;
+}
+
+Expr *unknown_name(Loader *l, const Scope *scope, const char *name, Span span)
+{
+    return expr_fail(&l->arena, span, arena_format(&l->arena, "`%s` is not defined", name),
+                     advise(l, scope, name));
+}

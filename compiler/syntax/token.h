@@ -1,0 +1,43 @@
+// Tokens, and the two steps that make them: scanning, then layout.
+#ifndef QSO_SYNTAX_TOKEN_H
+#define QSO_SYNTAX_TOKEN_H
+
+#include "base/diagnostics.h"
+#include "value/op.h"
+
+// A fault waits on its token until the parser gets there, so that messages come in source order.
+typedef struct {
+    Severity severity;
+    const char *message;
+    const char *help; // Or NULL.
+} Problem;
+
+typedef struct {
+    int kind; // One of the grammar's tokens. A TOKEN_INVALID has a problem.
+    Span span;
+    Op op;
+    bool undotted;
+    const Problem *problem;
+} Token;
+
+typedef struct {
+    LIST(Token) tokens; // The last is TOKEN_END_OF_FILE.
+    bool unfinished;    // More lines could complete the text.
+} TokenStream;
+
+// Knows nothing of context: every line end is a token, and most words are names.
+TokenStream scan_source(Arena *arena, const Source *source);
+
+// Settles what depends on context, so that one token of lookahead is enough for the grammar: which
+// line ends close a statement, which words are keywords, and what each `:`, `'`, `->` and `~=` is.
+// In the result, blocks are balanced and each keyword that closes one starts a statement.
+TokenStream lay_out_tokens(Arena *arena, const TokenStream *scanned);
+
+// Whether a keyword ends a run of statements, as `end` and `else` do.
+bool token_ends_block(int kind);
+void token_complain(Arena *arena, Token *token, Severity severity, const char *message,
+                    const char *help);
+// Complains, and makes the token invalid.
+void token_reject(Arena *arena, Token *token, const char *message, const char *help);
+
+#endif
