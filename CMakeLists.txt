@@ -16,7 +16,9 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 
 # Contraction is off so that the interpreter and every device round alike.
-add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-semantic-interposition)
+# Nothing reads errno or the floating-point flags after maths, and keeping them blocks vectorisation.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 add_compile_definitions(_GNU_SOURCE QSO_VERSION="${PROJECT_VERSION}")
 # A section for each function lets an executable drop what it does not use.
 add_compile_options(-ffunction-sections -fdata-sections)

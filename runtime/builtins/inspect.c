@@ -1,8 +1,8 @@
 // Built-ins that ask about a value's shape or type.
 #include "builtins/arguments.h"
 #include "builtins/groups.h"
-#include "builtins/type_name.h"
-#include "io/utf8.h"
+#include "value/type_name.h"
+#include "value/utf8.h"
 
 #include <string.h>
 

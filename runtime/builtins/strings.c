@@ -5,7 +5,7 @@
 #include "builtins/groups.h"
 #include "io/format.h"
 #include "io/template.h"
-#include "io/utf8.h"
+#include "value/utf8.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // declarations serves both.
 #include "io/fftw.h"
 
-#include "io/libraries.h"
+#include "value/libraries.h"
 
 #include <fftw3.h>
 

@@ -2,15 +2,7 @@
 #ifndef QSO_IO_FORMAT_H
 #define QSO_IO_FORMAT_H
 
-#include "value/value.h"
-
-enum { NUMBER_TEXT_CAPACITY = 80 };
-typedef struct {
-    char text[NUMBER_TEXT_CAPACITY];
-} NumberText;
-
-// Whole values have no point; others take the shortest form that round-trips in their own type.
-NumberText number_text(Value number);
+#include "value/number_text.h"
 
 // Writes no final newline. A string is written as it is, and quoted inside a container. Cycles and
 // very deep nesting show as "...". `abbreviate` leaves out the middle of large arrays.

@@ -1,7 +1,7 @@
 // libpng reports an error by a longjmp, so all that must then be freed lives in one Session.
 #include "io/png_file.h"
 
-#include "io/libraries.h"
+#include "value/libraries.h"
 
 #include <errno.h>
 #include <png.h>

@@ -2,9 +2,9 @@
 #include "io/template.h"
 
 #include "io/format.h"
-#include "io/utf8.h"
 #include "value/arithmetic.h"
 #include "value/type_spec.h"
+#include "value/utf8.h"
 
 #include <ctype.h>
 #include <inttypes.h>

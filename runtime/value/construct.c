@@ -1,12 +1,13 @@
 // Types called as functions: conversions, allocations and lists of elements.
-#include "io/format.h"
 #include "value/arithmetic.h"
 #include "value/heap.h"
+#include "value/number_text.h"
 #include "value/shape.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 static Status make_default(Runtime *rt, const TypeSpec *spec, int depth, Value *result);
 
@@ -191,37 +192,20 @@ static Status construct_sized(Runtime *rt, const TypeSpec *spec, const Value *ar
     return make_zeros(rt, spec, (int)rank - row, extents + row, 0, result);
 }
 
-static Status construct_string(Runtime *rt, Value value, Value *result)
+static Status construct_string(Runtime *rt, const TypeSpec *spec, Value value, Value *result)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream)
-        return runtime_out_of_memory(rt);
-    Status status = value_print(rt, stream, value, false);
-    if (fclose(stream) != 0 && status == STATUS_OK)
-        status = runtime_out_of_memory(rt);
-    if (status == STATUS_OK)
-        status = string_new(rt, text, (int64_t)length, result);
-    free(text);
-    return status;
-}
-
-// `type(x)`, and `type(x, T)` with a type or a computed name.
-static Status ask_type(Runtime *rt, const Value *args, int count, Value *result)
-{
-    const TypeSpec *own;
-    TRY(spec_of_value(rt, args[0], &own));
-    if (count == 1)
-        *result = (Value){.kind = VALUE_TYPE, .type = own};
-    else if (args[1].kind == VALUE_TYPE)
-        *result = value_bool(spec_fit(args[1].type, args[0]) >= FIT_WIDENING);
-    else if (args[1].kind == VALUE_STRING)
-        *result = value_bool(spec_is_named(own, rt->scalar, args[1].string->text));
-    else
-        return runtime_fail(rt, "expected a type or its name, but found %s",
-                            value_describe(rt, args[1]).text);
-    return STATUS_OK;
+    if (value.kind == VALUE_STRING) {
+        *result = value_retain(value);
+        return STATUS_OK;
+    }
+    if (value.kind == VALUE_TYPE) {
+        TypeText name = spec_text(value.type, rt->scalar);
+        return string_new(rt, name.text, (int64_t)strlen(name.text), result);
+    }
+    if (value.kind != VALUE_NUMBER)
+        return fail_argument(rt, spec, value);
+    NumberText digits = number_text(value);
+    return string_new(rt, digits.text, (int64_t)strlen(digits.text), result);
 }
 
 Status spec_construct(Runtime *rt, const TypeSpec *spec, const Value *args, int count,
@@ -239,9 +223,7 @@ Status spec_construct(Runtime *rt, const TypeSpec *spec, const Value *args, int 
     if (kind == SPEC_ARRAY)
         return (spec->fixed ? construct_fixed : construct_sized)(rt, spec, args, count, result);
     if (kind == SPEC_STRING && count == 1)
-        return construct_string(rt, args[0], result);
-    if (kind == SPEC_TYPE && (count == 1 || count == 2))
-        return ask_type(rt, args, count, result);
+        return construct_string(rt, spec, args[0], result);
     return runtime_fail(rt, "the type %s cannot be called with %d argument%s",
                         spec_text(spec, rt->scalar).text, count, count == 1 ? "" : "s");
 }

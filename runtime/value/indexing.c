@@ -6,6 +6,7 @@
 #include "value/selection.h"
 #include "value/shape.h"
 #include "value/type_spec.h"
+#include "value/utf8.h"
 
 // Reaching an element of a slice, in additions.
 enum { MOVE_COST = 2 };
@@ -78,37 +79,35 @@ static Status read_array(Runtime *rt, const Array *array, AccessMode mode, const
     return status;
 }
 
-// Packs the UTF-8 bytes of each character into one element, the first byte lowest.
-static Status split_characters(Runtime *rt, const String *string, Array **characters)
+// Lists where each character starts, counting from 1 so that the 0 of a safe read means none.
+static Status find_characters(Runtime *rt, const String *string, Array **starts)
 {
-    const uint8_t *bytes = (const uint8_t *)string->text;
-    int64_t count = 0;
-    for (int64_t at = 0; at < string->length; at += string_character_bytes(string, at))
-        count++;
-    TRY(array_zeros(rt, ELEM_U32, 1, &count, characters));
-    uint32_t *character = (*characters)->data;
-    for (int64_t at = 0; at < string->length; character++) {
-        for (int k = 0, length = string_character_bytes(string, at); k < length; k++)
-            *character |= (uint32_t)bytes[at++] << 8 * k;
+    TRY(array_new(rt, ELEM_I64, 1, &(int64_t){utf8_count(string->text, string->length)}, starts));
+    int64_t *start = (*starts)->data;
+    for (int64_t at = 0; at < string->length; at++) {
+        if (utf8_starts_character(string->text[at]))
+            *start++ = at + 1;
     }
     return STATUS_OK;
 }
 
-static Status join_characters(Runtime *rt, Value picked, Value *result)
+static int64_t character_bytes(const String *string, int64_t start)
 {
-    uint32_t one = (uint32_t)picked.integer;
-    const uint32_t *characters = picked.kind == VALUE_ARRAY ? picked.array->data : &one;
+    return start == 0 ? 0 : utf8_offset(string->text + start - 1, string->length - start + 1, 1);
+}
+
+static Status join_characters(Runtime *rt, const String *string, Value picked, Value *result)
+{
+    const int64_t *starts = picked.kind == VALUE_ARRAY ? picked.array->data : &picked.integer;
     int64_t count = picked.kind == VALUE_ARRAY ? picked.array->count : 1;
     int64_t length = 0;
-    for (int64_t k = 0; k < count; k++) {
-        for (uint32_t bytes = characters[k]; bytes; bytes >>= 8)
-            length++;
-    }
+    for (int64_t k = 0; k < count; k++)
+        length += character_bytes(string, starts[k]);
     TRY(string_new(rt, NULL, length, result));
     char *text = result->string->text;
     for (int64_t k = 0; k < count; k++) {
-        for (uint32_t bytes = characters[k]; bytes; bytes >>= 8)
-            *text++ = (char)bytes;
+        for (int64_t at = 0, bytes = character_bytes(string, starts[k]); at < bytes; at++)
+            *text++ = string->text[starts[k] - 1 + at];
     }
     return STATUS_OK;
 }
@@ -116,14 +115,14 @@ static Status join_characters(Runtime *rt, Value picked, Value *result)
 static Status read_string(Runtime *rt, const String *string, AccessMode mode, const Index *indices,
                           int count, Value *result)
 {
-    Array *characters;
-    TRY(split_characters(rt, string, &characters));
+    Array *starts;
+    TRY(find_characters(rt, string, &starts));
     Value picked = {0};
-    Status status = read_array(rt, characters, mode, indices, count, &picked);
+    Status status = read_array(rt, starts, mode, indices, count, &picked);
     if (status == STATUS_OK)
-        status = join_characters(rt, picked, result);
+        status = join_characters(rt, string, picked, result);
     value_release(rt, picked);
-    value_release(rt, value_array(characters));
+    value_release(rt, value_array(starts));
     return status;
 }
 

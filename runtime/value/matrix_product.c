@@ -2,8 +2,8 @@
 // followed by one multiply-add for each further term, in order, as in kernels.
 #include "value/matrix_product.h"
 
-#include "io/blas.h"
 #include "memory/parallel.h"
+#include "value/blas.h"
 #include "value/loops.h"
 #include "value/shape.h"
 #include "value/simd.h"

@@ -179,7 +179,7 @@ static bool equal_within(const Runtime *rt, Value a, Value b, int depth)
     case VALUE_BUILTIN:
         return a.builtin == b.builtin;
     case VALUE_TYPE:
-        return spec_is_named(a.type, rt->scalar, spec_text(b.type, rt->scalar).text);
+        return strcmp(spec_text(a.type, rt->scalar).text, spec_text(b.type, rt->scalar).text) == 0;
     case VALUE_ARRAY:
         return arrays_equal(rt, a.array, b.array, depth);
     case VALUE_STRING:

@@ -1,9 +1,9 @@
 // Opens and closes a Runtime, and records its failures.
 #include "value/runtime.h"
 
-#include "io/libraries.h"
 #include "memory/pool.h"
 #include "value/heap.h"
+#include "value/libraries.h"
 
 #include <omp.h>
 #include <stdarg.h>

@@ -2,9 +2,9 @@
 // a step where it can be, and otherwise as a list of offsets.
 #include "value/selection.h"
 
-#include "io/format.h"
 #include "memory/pool.h"
 #include "value/convert.h"
+#include "value/number_text.h"
 #include "value/shape.h"
 #include "value/type_spec.h"
 

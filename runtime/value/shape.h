@@ -21,7 +21,7 @@ static inline int array_axes(const Array *array)
     return array->rank < 2 ? 2 : array->rank;
 }
 
-// The number of axes up to the last whose extent is not 1; a row counts as having two.
+// The number of axes up to the last whose extent is not 1.
 int array_used_axes(const Array *array);
 // A vector, or a matrix of one row.
 bool array_is_row(const Array *array);

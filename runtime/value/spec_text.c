@@ -1,8 +1,7 @@
 // Types and values in words.
 #include "value/shape.h"
-#include "value/type_spec.h"
+#include "value/type_name.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
@@ -64,35 +63,15 @@ TypeText spec_text(const TypeSpec *spec, Elem scalar)
     return type;
 }
 
-static bool equals_without_blanks(const char *plain, const char *text)
-{
-    for (; *text; text++) {
-        if (!isblank((unsigned char)*text) && *plain++ != *text)
-            return false;
-    }
-    return *plain == '\0';
-}
-
 bool spec_is_named(const TypeSpec *spec, Elem scalar, const char *name)
 {
-    if (equals_without_blanks(spec_text(spec, scalar).text, name))
-        return true;
-    if (spec->kind == SPEC_NUMBER) // `int32`, or `float32` for `scalar`.
-        return equals_without_blanks(
-            spec->elem == ELEM_I32 ? "int32" : elem_name(spec->elem, ELEM_VALUE), name);
-    if (spec->kind != SPEC_ARRAY || spec->fixed)
-        return false;
-    Elem elem = spec_element(spec);
-    TypeSpec number = {.kind = SPEC_NUMBER, .elem = scalar};
-    TypeSpec bare = {.kind = SPEC_ARRAY, .rank = spec->rank, .element = &number};
-    TypeText spelled_out = spec_text(&bare, scalar);
-    TypeText alias = {""};
-    append(&alias, "%s%s", elem == ELEM_I32 ? "i" : "cell", spelled_out.text);
-    append(&spelled_out, "[%s]", spec_text(spec->element, scalar).text);
-    bool cells = spec->element->kind == SPEC_ANY;
-    return equals_without_blanks(spelled_out.text, name) ||
-           ((cells || elem == ELEM_I32) && equals_without_blanks(alias.text, name)) ||
-           (cells && equals_without_blanks("cell", name));
+    TypeText own = spec_text(spec, scalar);
+    NamedType named;
+    if (!type_name_read(name, scalar, &named))
+        return strcmp(own.text, name) == 0;
+    if (named.specs[0].kind == SPEC_ARRAY && named.specs[0].rank == 0) // As in "cell".
+        named.specs[0].rank = spec->rank;
+    return strcmp(own.text, spec_text(named.specs, scalar).text) == 0;
 }
 
 // Whether the text is read starting with a vowel, as "int" and "8x8" are and "uint8" is not.

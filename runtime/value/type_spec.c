@@ -1,9 +1,9 @@
 // The type of a value, how well a value suits a declared type, and the conversion to one.
 #include "value/type_spec.h"
 
-#include "io/format.h"
 #include "value/arithmetic.h"
 #include "value/heap.h"
+#include "value/number_text.h"
 #include "value/shape.h"
 
 #include <stdlib.h>
@@ -206,7 +206,8 @@ static Status coerce_numbers(Runtime *rt, const TypeSpec *spec, Value value, boo
         return spec_convert(rt, spec->element, value, result);
     if (array->loose && elem_fit(wanted, array->elem) >= FIT_WIDENING)
         TRY(array_widen(rt, array, wanted));
-    if (may_be_written && array->elem == wanted && elem_is_integer(wanted))
+    bool takes_type = may_be_written || array->counted.references == 1;
+    if (takes_type && array->elem == wanted && elem_is_integer(wanted))
         array->loose = false;
     *result = value_retain(value);
     return STATUS_OK;

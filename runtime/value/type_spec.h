@@ -68,8 +68,8 @@ Fit spec_fit(const TypeSpec *spec, Value value);
 // from the spec's is converted into a copy, unless `may_be_written` and the array has other
 // references than the caller's own. In that case the stores must be seen, so a loose array is
 // widened in place, and any other is passed as it is; only reals for a fixed integer type such as
-// ivec2 are still copied. An integer array that may be written under its own type stops being
-// loose.
+// ivec2 are still copied. An integer array that matches the spec stops being loose if it may be
+// written or has no other reference.
 Status spec_coerce(Runtime *rt, const TypeSpec *spec, Value value, bool may_be_written,
                    Value *result);
 

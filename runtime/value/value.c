@@ -25,16 +25,6 @@ Status string_new(Runtime *rt, const char *text, int64_t length, Value *string)
     return STATUS_OK;
 }
 
-int string_character_bytes(const String *string, int64_t at)
-{
-    const uint8_t *bytes = (const uint8_t *)string->text + at;
-    int most = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : bytes[0] >= 0xC0 ? 2 : 1;
-    int length = 1;
-    while (length < most && (bytes[length] & 0xC0) == 0x80)
-        length++;
-    return length;
-}
-
 void string_free(Runtime *rt, String *string)
 {
     pool_release(rt->pool, string, string_bytes(string->length));

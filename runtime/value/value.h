@@ -197,8 +197,6 @@ int64_t array_size(const Array *array, int axis);
 
 // With a NULL `text` the caller writes the bytes. `length` must never change.
 Status string_new(Runtime *rt, const char *text, int64_t length, Value *string);
-// The length of the character that starts at byte `at`. A byte that is not UTF-8 is a character.
-int string_character_bytes(const String *string, int64_t at);
 // Captures start as VALUE_NONE.
 Status closure_new(Runtime *rt, const void *code, const char *name, int captures, Value *closure);
 // Declared fields start as VALUE_NONE.

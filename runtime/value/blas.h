@@ -1,6 +1,6 @@
 // Matrix products on OpenBLAS.
-#ifndef QSO_IO_BLAS_H
-#define QSO_IO_BLAS_H
+#ifndef QSO_VALUE_BLAS_H
+#define QSO_VALUE_BLAS_H
 
 #include "value/runtime.h"
 

@@ -1,7 +1,7 @@
 // Binds the four matrix products of CBLAS and picks one by element type.
-#include "io/blas.h"
+#include "value/blas.h"
 
-#include "io/libraries.h"
+#include "value/libraries.h"
 
 #include <cblas.h>
 #include <omp.h>

@@ -1,6 +1,6 @@
 // Counting the characters of UTF-8 text. Malformed text is never an error.
-#ifndef QSO_IO_UTF8_H
-#define QSO_IO_UTF8_H
+#ifndef QSO_VALUE_UTF8_H
+#define QSO_VALUE_UTF8_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 // The table of optional libraries, and their handles.
-#include "io/libraries.h"
+#include "value/libraries.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // A recursive-descent reader for the built-in types. Programs compute these strings at run time,
 // where the compiler's parser is out of reach.
-#include "builtins/type_name.h"
+#include "value/type_name.h"
 
 #include <ctype.h>
 #include <stdlib.h>

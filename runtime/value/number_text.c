@@ -1,5 +1,5 @@
 // The shortest decimal form of a number, found by trying more digits until it reads back the same.
-#include "io/format.h"
+#include "value/number_text.h"
 
 #include <float.h>
 #include <inttypes.h>

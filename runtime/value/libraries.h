@@ -1,6 +1,6 @@
 // Heavy shared libraries, opened on first use so that start-up stays quick and none is required.
-#ifndef QSO_IO_LIBRARIES_H
-#define QSO_IO_LIBRARIES_H
+#ifndef QSO_VALUE_LIBRARIES_H
+#define QSO_VALUE_LIBRARIES_H
 
 #include "value/runtime.h"
 

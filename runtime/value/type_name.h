@@ -1,6 +1,6 @@
 // Reads the name of a type from a string, as in type(x, "mat[uint8]").
-#ifndef QSO_BUILTINS_TYPE_NAME_H
-#define QSO_BUILTINS_TYPE_NAME_H
+#ifndef QSO_VALUE_TYPE_NAME_H
+#define QSO_VALUE_TYPE_NAME_H
 
 #include "value/type_spec.h"
 
