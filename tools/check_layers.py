@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-RUNTIME = ("memory", "value", "io", "builtins", "schedule")
+RUNTIME = ("memory", "value", "io", "schedule", "builtins")
 COMPILER = (
     *("base", "syntax", "types", "ir", "interp", "infer"),
     *("kernel", "specialise", "passes", "emit", "native", "driver"),
@@ -20,6 +20,8 @@ def faults_in(path: Path, layer: str) -> Iterator[str]:
         yield f"{path}: '{layer}' is not one of the layers in {Path(__file__).name}"
         return
     allowed = LAYERS[: LAYERS.index(layer) + 1]
+    if layer == "syntax":
+        allowed += ("grammar",)  # The header that Bison generates.
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         include = INCLUDE.match(line)
         if include and include[1] is None and (path.parent / include[2]).exists():
