@@ -136,8 +136,7 @@ int64_t sizes_product(const Sizes *sizes, int first, int end)
 
 Status result_array(Runtime *rt, BuiltinCall *call, Elem elem, const Sizes *sizes, Array **array)
 {
-    TRY(array_new(rt, elem, sizes->rank, sizes->extents, array));
-    (*array)->loose = elem_can_be_loose(elem);
+    TRY(array_new_loose(rt, elem, sizes->rank, sizes->extents, array));
     rt->work += (*array)->count;
     call->results[0] = value_array(*array);
     return STATUS_OK;

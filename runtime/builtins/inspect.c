@@ -96,7 +96,10 @@ static Status call_isempty(Runtime *rt, const Builtin *self, BuiltinCall *call)
 
 static bool has_type(Value value, const TypeSpec *spec)
 {
-    return spec->kind == SPEC_ANY || spec_fit(spec, value) == FIT_EXACT;
+    TypeSpec ranked = *spec;
+    if (ranked.rank == 0 && value.kind == VALUE_ARRAY)
+        ranked.rank = value.array->rank;
+    return ranked.kind == SPEC_ANY || spec_fit(&ranked, value) == FIT_EXACT;
 }
 
 static Status call_type(Runtime *rt, const Builtin *self, BuiltinCall *call)
