@@ -20,9 +20,11 @@ function c = horzcat(a, b)
     if isempty(a) || isempty(b)
         c = copy(isempty(a) ? b : a)
     elseif ndims(a) <= 1 && ndims(b) <= 1
-        [left, right] = `reshape(a, numel(a)), reshape(b, numel(b))'
-        % Stacking the first elements finds the type that holds both sides.
-        c = repmat([left[0..0], right[0..0]][0, :], numel(a) + numel(b))
+        left = reshape(a, numel(a))
+        right = reshape(b, numel(b))
+        % Stacking two elements finds a type that holds both sides.
+        sample = type(left) == type(right) ? left[0..0] : [left[0..0], right[0..0]][0, :]
+        c = repmat(sample, numel(a) + numel(b))
         c[0..numel(a)-1] = left
         c[numel(a)..numel(c)-1] = right
     else
@@ -57,11 +59,8 @@ end
 function m = diagm(v)
     n = numel(v)
     row = reshape(v, n)
-    flat = zeros(n * n)
-    if !(type(row, "vec") || isempty(row))
-        flat = repmat(row[0..0], n * n)
-        flat[:] = 0
-    endif
+    flat = repmat(row, n) % For its size and its type.
+    flat[:] = 0
     flat[0..n+1..n*n-1] = row
     m = reshape(flat, n, n)
 end
@@ -85,8 +84,8 @@ end
 % The least power of two, from 1 up, that is at least `x`, element by element.
 function p = nextpow2(x)
     % The logarithm may be rounded, so the nearest power is compared with `x` itself.
-    p = 2 .^ round(log2(max(x, 1)))
-    p = p .* (1 + (p < x))
+    nearest = exp2(round(log2(float64(max(x, 1)))))
+    p = float(nearest .* (1 + (nearest < x)))
 end
 
 % One row for each element that is not zero, holding its coordinates. A vector counts as one row,

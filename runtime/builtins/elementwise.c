@@ -6,9 +6,6 @@
 
 static Status call_op(Runtime *rt, const Builtin *self, BuiltinCall *call)
 {
-    for (int i = 0; i < call->count; i++)
-        if (call->args[i].kind != VALUE_NUMBER && call->args[i].kind != VALUE_ARRAY)
-            return argument_fail(rt, self, "a number or an array", call->args[i]);
     if (call->count == 1)
         return value_unary(rt, self->op, call->args[0], 0, call->results);
     return value_binary(rt, self->op, call->args[0], call->args[1], 0, call->results);

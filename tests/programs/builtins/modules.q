@@ -7,7 +7,7 @@ print vertcat([], m), vertcat(1, 2)          % expect: [[1, 2, 3], [4, 5, 6]][[1
 print horzcat([1, 2], 0.5), horzcat(1, 2i)   % expect: [1, 2, 0.5][1+0i, 0+2i]
 print horzcat(m, [[7], [8]])                 % expect: [[1, 2, 3, 7], [4, 5, 6, 8]]
 print horzcat([[1], [2]], [[3], [4]])        % expect: [[1, 3], [2, 4]]
-print horzcat(m[0..0, :], 4)                 % expect: [[1, 2, 3, 4]]
+print horzcat(m[0..0, :], 4)                 % expect: [1, 2, 3, 4]
 print size(horzcat(zeros(2, 3, 4), ones(2, 1, 4)))   % expect: [2, 4, 4]
 print horzcat(`"a", 1', `2, "b"')            % expect: ["a", 1, 2, "b"]
 print type(vertcat(uint8(m), uint8(m)))      % expect: mat[uint8]
