@@ -96,10 +96,7 @@ static Status call_isempty(Runtime *rt, const Builtin *self, BuiltinCall *call)
 
 static bool has_type(Value value, const TypeSpec *spec)
 {
-    TypeSpec ranked = *spec;
-    if (ranked.rank == 0 && value.kind == VALUE_ARRAY)
-        ranked.rank = value.array->rank;
-    return ranked.kind == SPEC_ANY || spec_fit(&ranked, value) == FIT_EXACT;
+    return spec->kind == SPEC_ANY || spec_fit(spec, value) >= FIT_WIDENING;
 }
 
 static Status call_type(Runtime *rt, const Builtin *self, BuiltinCall *call)
@@ -139,8 +136,9 @@ static const Builtin table[] = {
             "isempty(x)\nWhether `x` is an array with no elements, an empty string or null."),
     BUILTIN("type", 1, 2, BUILTIN_ANYWHERE, call_type,
             "type(x), type(x, t)\n"
-            "The type of `x`, or whether it is exactly `t`: a type, or a name such as "
-            "`\"mat[int]\"`."),
+            "The type of `x`, or whether `t` holds it with no loss, as a `mat` holds a vector and "
+            "a `scalar` an `int`. `t` is a type, or a name such as `\"mat[int]\"`. For an exact "
+            "test write `type(x) == \"mat\"`."),
 };
 
 DEFINE_GROUP(inspect_builtins, "Shapes and types", table);

@@ -27,9 +27,13 @@ assert(transpose(big) == repmat(701 * (0..498), [701, 1]) + repmat(transpose(0..
 assert(transpose(1i * big) == 1i * transpose(big))
 
 print type(1), " ", type(1.0), " ", type(mat[uint8](2, 2)), " ", type("")   % expect: int scalar mat[uint8] string
-assert(type(m, "mat[int]") && type(m, "imat") && type(m, mat[int]) && type(m, "??"))
-assert(!type(m, "mat") && !type(m, "vec[int]") && !type(m, "nonsense"))
-assert(type(zeros(3), "vec3") && !type(zeros(4), "vec3") && type(zeros(2, 2), "mat[scalar]"))
-assert(type(1, "int") && !type(1, "scalar") && !type(1.0, "int") && type(1i, "cscalar"))
-assert(type(cell(2), "cell") && !type(m, "cell") && type(object(), "object") && type(sin, "function"))
-assert(type(float(m), "mat") && type(float(1), scalar))
+assert(type(m, "mat[int]") && type(m, mat[int]) && type(m, "cube") && !type(m, "vec"))
+assert(type(m) == "imat" && type(m) != "mat" && type(float(m)) == "mat")
+
+% A name that is computed gives the same answers as a literal one.
+is = (x, name) -> type(x, name)
+assert(is(m, "mat[int]") && is(m, "imat") && is(m, "cube") && is(m, "cube{:}") && is(m, "??"))
+assert(!is(m, "vec") && !is(float(m), "mat[int]") && !is(m, "nonsense"))
+assert(is(zeros(3), "vec3") && !is(zeros(4), "vec3") && is(zeros(2, 2), "mat2x2"))
+assert(is(1, "int") && is(1, "scalar") && !is(1.0, "int") && is(1i, cscalar))
+assert(is(cell(2), "cell") && !is(m, "cell") && is(object(), "object") && is(sin, "function"))
