@@ -73,8 +73,8 @@ static void print_container(Printer *printer, Value value)
         print_object(printer, value.object);
     else if (value.array->count == 0)
         fputs("[]", printer->stream);
-    else
-        print_axis(printer, value.array, 0, 0);
+    else // A matrix of one row counts as a vector.
+        print_axis(printer, value.array, value.array->rank == 2 && value.array->extents[0] == 1, 0);
     printer->depth--;
 }
 

@@ -7,4 +7,4 @@ imwrite("colour.PNG", colour)
 assert(imread("colour.PNG") == colour && size(imread("colour.PNG"), 2) == 3)
 
 imwrite("deep.png", uint16([1, 256, 65535]))
-print imread("deep.png")                     % expect: [[1, 256, 65535]]
+print imread("deep.png")                     % expect: [1, 256, 65535]
