@@ -17,11 +17,11 @@
 
 // Room for one number of any type.
 typedef union {
-    bool truth;
     int32_t i32;
     int64_t i64;
     float f32[2];
     double f64[2];
+    Value value; // So that element_load is in bounds for any Elem.
 } NumberSlot;
 
 static inline Value element_load(const void *data, Elem elem, int64_t offset)

@@ -25,12 +25,12 @@ static Real NAME(periodize)(Real a, Real b)
 
 ALWAYS_INLINE Real NAME(min)(Real a, Real b)
 {
-    return (b < a) | (a != a) ? b : a;
+    return b < a || a != a ? b : a;
 }
 
 ALWAYS_INLINE Real NAME(max)(Real a, Real b)
 {
-    return (b > a) | (a != a) ? b : a;
+    return b > a || a != a ? b : a;
 }
 
 ALWAYS_INLINE Real NAME(value)(Op op, Real a, Real b)

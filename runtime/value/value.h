@@ -121,11 +121,13 @@ static inline Value value_real(Elem elem, double real)
 
 static inline Value value_complex(Elem elem, double real, double imag)
 {
-    bool narrow = elem == ELEM_C32;
-    return (Value){.kind = VALUE_NUMBER,
-                   .elem = (uint8_t)elem,
-                   .real = narrow ? (double)(float)real : real,
-                   .imag = narrow ? (double)(float)imag : imag};
+    if (elem == ELEM_C32) {
+        // GCC 12 drops both roundings if it can vectorise them as a pair.
+        volatile float narrow_real = (float)real, narrow_imag = (float)imag;
+        real = narrow_real;
+        imag = narrow_imag;
+    }
+    return (Value){.kind = VALUE_NUMBER, .elem = (uint8_t)elem, .real = real, .imag = imag};
 }
 
 static inline bool number_is_true(Value number)
