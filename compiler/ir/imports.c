@@ -70,7 +70,8 @@ static Unit *load_embedded(Loader *l, const EmbeddedFile *file, const char *iden
 {
     Unit *unit = unit_new(l, identity);
     unit->standard = unit->imports_standard = standard;
-    const Source *source = source_new(&l->arena, file->path, file->bytes, file->length);
+    const char *path = standard ? arena_format(&l->scratch, "<stdlib>/%s", file->path) : file->path;
+    const Source *source = source_new(&l->arena, path, file->bytes, file->length);
     return unit_load(l, unit, source) == LOAD_OK ? unit : NULL;
 }
 
@@ -253,7 +254,9 @@ static void unit_import(Loader *l, Unit *unit, const Node *import)
     const char *path = locate(l, unit, name, foreign);
     const EmbeddedFile *standard = find_standard_file(standard_name);
     Unit *imported = NULL;
-    if (path)
+    // A script that is named after a standard module means the module, not itself.
+    bool shadowed = path && standard && find_unit(l, identify(l, path), false) == unit;
+    if (path && !shadowed)
         imported = import_file(l, unit, name, path, import->span);
     else if (standard)
         imported = import_standard(l, standard);

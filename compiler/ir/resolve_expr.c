@@ -90,19 +90,17 @@ static bool is_type(Loader *l, Scope *scope, const Node *node)
     return binding ? !binding->variable : predefined_type(l, node->text) != NULL;
 }
 
-// Whether the node names a variable that holds a type only when the program runs.
-static bool is_type_variable(Loader *l, Scope *scope, const Node *node)
+// In `vec[x]`, a variable is more likely a mistaken index than a misspelt type.
+static bool is_plain_variable(Loader *l, Scope *scope, const Node *node)
 {
-    const Binding *binding = node->kind == NODE_NAME ? scope_find(l, scope, node->text) : NULL;
-    if (!binding || !binding->variable || binding->class_info)
-        return false;
-    return binding->type ? binding->scope != scope : !predefined_type(l, node->text);
+    return node->kind == NODE_NAME && scope_find(l, scope, node->text) &&
+           !find_type(l, scope, node->text);
 }
 
 static Expr *resolve_index(Loader *l, Scope *scope, const Node *node)
 {
     if (is_type(l, scope, node->base) &&
-        !is_type_variable(l, scope, node->arguments->items.items[0]))
+        !is_plain_variable(l, scope, node->arguments->items.items[0]))
         return type_expr(l, scope, node);
     Expr *base = resolve_expr(l, scope, node->base);
     const Binding *named =

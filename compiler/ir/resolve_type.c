@@ -138,7 +138,7 @@ Scope *erase_type_parameters(Loader *l, Scope *scope, const Node *definition)
     return erased;
 }
 
-static const TypeSpec *binding_type(Loader *l, const Scope *user, Binding *binding)
+static const TypeSpec *binding_type(Loader *l, Scope *user, Binding *binding)
 {
     const Node *alias = binding->type_definition;
     if (!binding->type && binding->resolving_alias)
@@ -151,11 +151,13 @@ static const TypeSpec *binding_type(Loader *l, const Scope *user, Binding *bindi
             resolve_type(l, erase_type_parameters(l, binding->scope, alias), alias->body);
         binding->resolving_alias = false;
     }
-    // A SPEC_PARAMETER has a meaning only in the function that declares it.
-    const TypeSpec *core = binding->type;
-    while (core->kind == SPEC_ARRAY)
-        core = core->element;
-    return core->kind == SPEC_PARAMETER && user != binding->scope ? &any_type : binding->type;
+    // A nested function finds a type parameter among its captures.
+    if (binding->variable && binding->type->kind == SPEC_PARAMETER) {
+        while (!user->function)
+            user = user->parent;
+        binding_read(l, user, binding, binding->variable->span);
+    }
+    return binding->type;
 }
 
 static bool names_type(const Binding *binding)

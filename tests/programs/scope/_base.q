@@ -1,0 +1,5 @@
+print "base"
+unit = " cm"
+function r = deep()
+    r = 7
+end
