@@ -13,7 +13,7 @@ static Integer NAME(power)(Unsigned base, Integer exponent)
 
 ALWAYS_INLINE bool NAME(is_negative)(Integer a)
 {
-    return LEAST != 0 && (int64_t)a < 0;
+    return (a & LEAST) != 0; // LEAST is the sign bit, or 0.
 }
 
 ALWAYS_INLINE Unsigned NAME(magnitude)(Integer a)

@@ -57,7 +57,8 @@ ALWAYS_INLINE Real NAME(value)(Op op, Real a, Real b)
     case OP_MAX:
         return NAME(max)(a, b);
     case OP_CLAMP:
-        return NAME(min)(NAME(max)(a, 0), b);
+        a = a >= 0 ? a : 0; // As max and then min, in a form that GCC vectorises.
+        return b < a ? b : a;
     case OP_SATURATE:
         return NAME(min)(NAME(max)(a, 0), 1);
     case OP_MOD:
