@@ -1,0 +1,237 @@
+// Loads, stores and atomic updates: each takes the cheapest form that its offset allows.
+#include "emit/emitter.h"
+
+#include "kernel/build.h"
+
+enum { MAX_SHUFFLED_STRIDE = 4 };
+
+// One part of one access.
+typedef struct {
+    const Node *node;
+    const char *stored, *type, *real;
+    const char *base;
+    const char *mask;    // The lanes that take part.
+    bool full;           // They all do.
+    bool narrow;         // Bytes and 16-bit integers have no masked instructions.
+    int64_t stride;      // Between lanes, if `address` is set.
+    const char *address; // Of lane 0, if the lanes are evenly spaced.
+    const char *offsets; // Of every lane.
+} Access;
+
+static const char *address_of(Emitter *e, const Node *node, const char *offset)
+{
+    return FORMAT(e, "AT(%s, %s, %s)", c_type(node->stored),
+                  scalar_of(e, node->operands[ACCESS_BASE]), offset);
+}
+
+static void locate_private(Emitter *e, Access *a, int part)
+{
+    const Node *offset = a->node->operands[ACCESS_OFFSET];
+    int all_lanes = e->width * e->parts;
+    a->offsets = FORMAT(e, "(%s * %d + steps%d - step)", a->offsets, all_lanes, part);
+    if (is_uniform(e, offset)) {
+        a->stride = 1;
+        a->address =
+            address_of(e, a->node,
+                       FORMAT(e, "%s * %d + %d", scalar_of(e, offset), all_lanes, part * e->width));
+    }
+}
+
+static Access describe(Emitter *e, const Node *node, int part)
+{
+    const Node *offset = node->operands[ACCESS_OFFSET];
+    const Node *guard = node->operands[ACCESS_GUARD];
+    Access a = {.node = node,
+                .stored = c_type(node->stored),
+                .type = c_type(elem_in_register(node->stored)),
+                .real = c_real_type(node->stored),
+                .base = address_of(e, node, "0"),
+                .mask = FORMAT(e, "m%d", part),
+                .full = e->all_active && node_is(guard, 1),
+                .narrow = elem_size(node->stored) < 4,
+                .offsets = offsets_of(e, offset, part)};
+    if (!node_is(guard, 1))
+        a.mask = FORMAT(e, "(%s & %s)", a.mask, vector_of(e, guard, part));
+    if (node->space == SPACE_PRIVATE)
+        locate_private(e, &a, part);
+    else if (lane_stride(e->kernel, &e->lanes.of[offset->id], &a.stride))
+        a.address = address_of(e, node,
+                               FORMAT(e, "%s + %d * (step + %dLL)", scalar_of(e, offset),
+                                      (int)a.stride, part * e->width));
+    return a;
+}
+
+static const char *contiguous_load(Emitter *e, const Access *a, const char *address)
+{
+    if (a->full)
+        return FORMAT(e, "LOAD(%s, %s, %s)", a->stored, a->type, address);
+    if (a->narrow)
+        return FORMAT(e, "LOAD_LANES(%s, %s, %s, %s)", a->stored, a->type, address, a->mask);
+    return FORMAT(e, "LOAD_MASKED(%s, %s, %s, %s)", a->type, a->real, address, a->mask);
+}
+
+static const char *gather(Emitter *e, const Access *a, const char *base, const char *offsets)
+{
+    if (a->narrow)
+        return FORMAT(e, "({ vi32 at = %s; GATHER_LANES(%s, %s, %s[at[lane]]); })", offsets,
+                      a->type, a->mask, base);
+    return FORMAT(e, "GATHER(%s, %s, %s, %s, %s)", a->type, a->real, base, offsets, a->mask);
+}
+
+static const char *remapped_load(Emitter *e, const Access *a, int part)
+{
+    const Node *node = a->node;
+    const Node *index = node->operands[REMAPPED_INDEX];
+    const Node *extent = node->operands[REMAPPED_EXTENT];
+    const char *row = address_of(e, node, scalar_of(e, node->operands[ACCESS_OFFSET]));
+    const char *first = FORMAT(e, "(%s + (step + %dLL))", scalar_of(e, index), part * e->width);
+    const char *remapped = FORMAT(e, "remap_lanes_%s(%s, %s)", access_name(node->mode),
+                                  vector_of(e, index, part), vector_of(e, extent, part));
+    return FORMAT(e, "%s >= 0 && %s + LANES <= %s ? %s : %s", first, first, scalar_of(e, extent),
+                  contiguous_load(e, a, FORMAT(e, "(%s + %s)", row, first)),
+                  gather(e, a, row, remapped));
+}
+
+static const char *vector_load(Emitter *e, const Access *a, int part)
+{
+    const char *bits = elem_size(a->node->stored) == 8 ? "i64" : "i32";
+    if (access_remaps(a->node->mode))
+        return remapped_load(e, a, part);
+    if (a->address && a->stride == 1)
+        return contiguous_load(e, a, a->address);
+    if (a->address && a->full && a->stride == -1)
+        return FORMAT(e, "LOAD_REVERSED(%s, %s, %s, %s)", a->stored, a->type, bits, a->address);
+    if (a->address && a->full && a->stride > 1 && a->stride <= MAX_SHUFFLED_STRIDE)
+        return FORMAT(e, "LOAD_STRIDED(%s, %s, %s, %s, %d)", a->stored, a->type, bits, a->address,
+                      (int)a->stride);
+    return gather(e, a, a->base, a->offsets);
+}
+
+static void vector_store(Emitter *e, const Access *a, int part)
+{
+    const char *value = vector_of(e, a->node->operands[ACCESS_VALUE], part);
+    bool contiguous = a->address && a->stride == 1;
+    if (contiguous && a->full)
+        emit_line(e, "STORE(%s, %s, %s);", a->stored, a->address, value);
+    else if (contiguous && a->narrow)
+        emit_line(e, "STORE_LANES(%s, %s, %s, %s);", a->stored, a->address, a->mask, value);
+    else if (contiguous)
+        emit_line(e, "STORE_MASKED(%s, %s, %s, %s);", a->real, a->address, a->mask, value);
+    else if (a->narrow)
+        emit_line(e, "EACH_LANE(%s) %s[%s[lane]] = %s[lane];", a->mask, a->base, a->offsets, value);
+    else
+        emit_line(e, "SCATTER(%s, %s, %s, %s, %s);", a->real, a->base, a->offsets, a->mask, value);
+}
+
+// Positions of one block run on one thread, so only global memory needs atomic instructions.
+static const char *atomic(Emitter *e, const Node *node, const char *address, const char *value,
+                          const char *expected)
+{
+    const char *type = c_type(node->stored);
+    if (node->kind == NODE_TRY_SWAP)
+        return FORMAT(e, "TRY_SWAP(%s, %s, %s, %s)", type, address, expected, value);
+    const char *alone = node->space == SPACE_GLOBAL   ? "0"
+                        : node->space == SPACE_TARGET ? "exclusive"
+                                                      : "1";
+    return FORMAT(e, "ATOMIC_ADD(%s, %s, %s, %s)", type, alone, address, value);
+}
+
+// Every lane adds to one element whose old value nobody reads, so their sum is added once.
+static void combined_add(Emitter *e, const Access *a, int part)
+{
+    const Node *node = a->node;
+    const char *addends =
+        blend(e, node->elem, a->mask, vector_of(e, node->operands[ACCESS_VALUE], part),
+              FORMAT(e, "(v%s){0}", a->type));
+    const char *address = address_of(e, node, scalar_of(e, node->operands[ACCESS_OFFSET]));
+    emit_open(e, "if (lane_bits(%s)) {", a->mask);
+    emit_line(e, "v%s addends = %s;", a->type, addends);
+    emit_line(e, "%s;",
+              atomic(e, node, address,
+                     FORMAT(e, "SUM_LANES(%s, %s, addends)", a->type,
+                            elem_size(node->stored) == 8 ? "i64" : "i32"),
+                     NULL));
+    emit_close(e);
+}
+
+static void vector_atomic(Emitter *e, const Access *a, int part)
+{
+    const Node *node = a->node;
+    if (node->space == SPACE_TARGET && is_uniform(e, node->operands[ACCESS_OFFSET])) {
+        combined_add(e, a, part);
+        return;
+    }
+    const char *result = atomic(e, node, FORMAT(e, "%s + %s[lane]", a->base, a->offsets),
+                                lane_of(e, node->operands[ACCESS_VALUE], part),
+                                lane_of(e, node->operands[node->count - 1], part));
+    const char *type = node->kind == NODE_TRY_SWAP ? "i32" : a->type;
+    const char *results =
+        FORMAT(e, "({ v%s got = {0}; EACH_LANE(%s) got[lane] = %s; got; })", type, a->mask, result);
+    define(e, node, part,
+           node->kind == NODE_TRY_SWAP ? vector_op(e, OP_NE, ELEM_I32, results, "(vi32){0}")
+                                       : results);
+}
+
+static void scalar_access(Emitter *e, const Node *node)
+{
+    Node *const *in = node->operands;
+    const char *address = address_of(e, node, scalar_of(e, in[ACCESS_OFFSET]));
+    const char *guard = scalar_of(e, in[ACCESS_GUARD]);
+    bool guarded = !node_is(in[ACCESS_GUARD], 1);
+    if (node->kind == NODE_STORE) {
+        emit_line(e, "%s*%s = %s;", guarded ? FORMAT(e, "if (%s) ", guard) : "", address,
+                  scalar_of(e, in[ACCESS_VALUE]));
+        return;
+    }
+    const char *value = node->kind == NODE_LOAD
+                            ? FORMAT(e, "*%s", address)
+                            : atomic(e, node, address, scalar_of(e, in[ACCESS_VALUE]),
+                                     scalar_of(e, in[node->count - 1]));
+    define(e, node, 0, guarded ? FORMAT(e, "%s ? %s : 0", guard, value) : value);
+}
+
+void emit_access(Emitter *e, const Node *node)
+{
+    bool per_lane = is_varying(e, node) || (e->width > 1 && node->space == SPACE_PRIVATE);
+    if (!per_lane) {
+        scalar_access(e, node);
+        return;
+    }
+    EACH_PART(e)
+    {
+        Access a = describe(e, node, part);
+        if (node->kind == NODE_LOAD)
+            define(e, node, part, vector_load(e, &a, part));
+        else if (node->kind == NODE_STORE)
+            vector_store(e, &a, part);
+        else
+            vector_atomic(e, &a, part);
+    }
+}
+
+// Slot 0 holds what barriers keep. Positions that wait at one each need their own private slots.
+const char *scratch_slot(Emitter *e, const Node *reserve)
+{
+    if (reserve->space == SPACE_PRIVATE && e->kernel->has_barrier)
+        return FORMAT(e, "%d + warp * %d", 1 + reserve->index, e->kernel->scratch_count);
+    return FORMAT(e, "%d", 1 + reserve->index);
+}
+
+void emit_reserve(Emitter *e, const Node *node)
+{
+    const Node *count = node->operands[0];
+    const char *slot = scratch_slot(e, node);
+    int copies = node->space == SPACE_PRIVATE ? e->width * e->parts : 1;
+    emit_open(e, "{");
+    emit_line(e, "i64 count = %s;", is_uniform(e, count) ? scalar_of(e, count) : "0");
+    for (int part = 0; part < e->parts && !is_uniform(e, count); part++) {
+        const char *wanted = lane_of(e, count, part);
+        emit_line(e, "EACH_LANE(m%d) count = %s > count ? %s : count;", part, wanted, wanted);
+    }
+    emit_abandon(e,
+                 FORMAT(e, "count * %d > 0x7fffffff || !reserve(tile, %s, count * %d, %d)", copies,
+                        slot, copies * (int)elem_size(node->stored), node->zeroed),
+                 "FAILURE_MEMORY");
+    emit_line(e, "scratch%d = (u64)tile->scratch[%s].data;", node->index, slot);
+    emit_close(e);
+}

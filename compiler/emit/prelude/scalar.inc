@@ -1,0 +1,96 @@
+// What all emitted code needs. It includes no header, because headers dominate compile time.
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned u32;
+typedef long long i64;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define AT(S, base, offset) ((S *)(base) + (offset))
+
+// Where an index goes under each access mode. An empty axis gives 0, and its guard fails.
+INLINE i64 periodic(i64 i, i64 period)
+{
+    if (period <= 0)
+        return 0;
+    i64 r = i < 0 && i >= -period ? i : i >= 0 && i < 2 * period ? i - period : i % period;
+    return r < 0 ? r + period : r;
+}
+
+INLINE i32 remap_circular(i32 i, i32 n)
+{
+    return UNLIKELY((u32)i >= (u32)n) ? periodic(i, n) : i;
+}
+
+INLINE i32 remap_clamped(i32 i, i32 n)
+{
+    return i >= n ? (n > 0 ? n - 1 : 0) : i < 0 ? 0 : i;
+}
+
+// Runs up the axis and back down, so that `turn - i` mirrors i.
+static __attribute__((noinline, const, unused)) i32 folded(i64 i, i64 n, i64 period, i64 turn)
+{
+    i64 r = periodic(i, period);
+    return r < n || n == 0 ? r : turn - r;
+}
+
+INLINE i32 remap_mirror(i32 i, i32 n)
+{
+    return UNLIKELY((u32)i >= (u32)n) ? folded(i < 0 ? -(i64)i : i, n, 2LL * n, 2LL * n - 1) : i;
+}
+
+INLINE i32 remap_reflect(i32 i, i32 n)
+{
+    return UNLIKELY((u32)i >= (u32)n) ? folded(i, n, 2LL * n - 2, 2LL * n - 2) : i;
+}
+
+INLINE i32 remap_symmetric(i32 i, i32 n)
+{
+    return UNLIKELY((u32)i >= (u32)n) ? folded(i, n, 2LL * n, 2LL * n - 1) : i;
+}
+
+#define TRY_SWAP(S, address, expected, desired)                                                    \
+    ({                                                                                             \
+        S old_ = (expected), new_ = (desired);                                                     \
+        __atomic_compare_exchange(address, &old_, &new_, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);   \
+    })
+
+#define ATOMIC_ADD(S, alone, address, value)                                                       \
+    ({                                                                                             \
+        S *at_ = (address), add_ = (value), was_;                                                  \
+        if (alone) {                                                                               \
+            was_ = *at_;                                                                           \
+            *at_ = was_ + add_;                                                                    \
+        } else if ((S)0.5 == 0) {                                                                  \
+            was_ = sizeof(S) == 4 ? (S)__atomic_fetch_add((i32 *)at_, add_, __ATOMIC_ACQ_REL)      \
+                                  : (S)__atomic_fetch_add((i64 *)at_, add_, __ATOMIC_ACQ_REL);     \
+        } else {                                                                                   \
+            do                                                                                     \
+                __atomic_load(at_, &was_, __ATOMIC_RELAXED);                                       \
+            while (!TRY_SWAP(S, at_, was_, was_ + add_));                                          \
+        }                                                                                          \
+        was_;                                                                                      \
+    })
+
+// Whether this failure is the lowest so far among the positions that run together.
+INLINE int report(Tile *tile, int failure, int lane)
+{
+    if (tile->failure && tile->failure_lane <= lane)
+        return 0;
+    tile->failure = failure;
+    tile->failure_lane = lane;
+    return 1;
+}
+
+INLINE int reserve(Tile *tile, i64 slot, i64 bytes, int zero)
+{
+    const Scratch *scratch = &tile->scratch[slot];
+    return bytes <= (zero ? scratch->zeroed : scratch->capacity) ||
+           tile->reserve(tile, slot, bytes, zero);
+}

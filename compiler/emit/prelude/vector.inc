@@ -1,0 +1,120 @@
+// Vector operations built on those of an instruction set. R is the real type as wide as T.
+
+// Recent Clang has replaced some of its x86 built-ins by these.
+#if defined __clang__ && defined __has_builtin
+#if __has_builtin(__builtin_elementwise_fma) && __has_builtin(__builtin_elementwise_sqrt)
+#undef fma_f32
+#undef fma_f64
+#undef sqrt_f32
+#undef sqrt_f64
+#define fma_f32 __builtin_elementwise_fma
+#define fma_f64 __builtin_elementwise_fma
+#define sqrt_f32 __builtin_elementwise_sqrt
+#define sqrt_f64 __builtin_elementwise_sqrt
+#endif
+#endif
+
+#define SELECT(T, R, m, a, b) ((v##T)select_##R(m, (v##R)(a), (v##R)(b)))
+#define LOAD_MASKED(T, R, at, m) ((v##T)load_##R((const R *)(at), m))
+#define STORE_MASKED(R, at, m, value) store_##R((R *)(at), m, (v##R)(value))
+#define GATHER(T, R, base, at, m) ((v##T)gather_##R((const R *)(base), at, m))
+#define SCATTER(R, base, at, m, value) scatter_##R((R *)(base), at, m, (v##R)(value))
+
+#define abs_f32(a) ((vf32)((vi32)(a) & 0x7fffffff))
+#define abs_f64(a) ((vf64)((vi64)(a) & 0x7fffffffffffffff))
+
+// Doubles hold the quotient of two `int`s exactly enough for it to truncate correctly.
+#define DIVIDE_32(T, a, b) CONVERT(T, CONVERT(f64, a) / CONVERT(f64, b))
+
+// Lane k of the result is lane `from` of a followed by b.
+#ifdef __clang__
+#define PICK(T, Bits, a, b, from)                                                                  \
+    LANEWISE(T, (from) < LANES ? (a)[(from) % LANES] : (b)[(from) % LANES])
+#else
+#define PICK(T, Bits, a, b, from) __builtin_shuffle(a, b, LANEWISE(Bits, from))
+#endif
+
+// Every `stride`-th element, from whole loads. The last load ends at the last element wanted.
+#define LOAD_STRIDED(S, T, Bits, at, stride)                                                       \
+    ({                                                                                             \
+        v##T picked_ = LOAD(S, T, at);                                                             \
+        _Pragma("GCC unroll 4") for (int load_ = 1; load_ < (stride); load_++)                     \
+        {                                                                                          \
+            const int last_ = (LANES - 1) * ((stride)-1);                                          \
+            const int start_ = load_ * LANES < last_ ? load_ * LANES : last_;                      \
+            v##T next_ = LOAD(S, T, (at) + start_);                                                \
+            picked_ = PICK(T, Bits, picked_, next_,                                                \
+                           lane * (stride) >= start_ && lane * (stride) < start_ + LANES           \
+                               ? LANES + lane * (stride)-start_                                    \
+                           : load_ == 1 ? lane * (stride) % LANES                                  \
+                                        : lane);                                                   \
+        }                                                                                          \
+        picked_;                                                                                   \
+    })
+
+#define LOAD_REVERSED(S, T, Bits, at)                                                              \
+    ({                                                                                             \
+        v##T loaded_ = LOAD(S, T, (at) - (LANES - 1));                                             \
+        PICK(T, Bits, loaded_, loaded_, LANES - 1 - lane);                                         \
+    })
+
+#define in_range(i, n) COMPARE(u32, LT, (vu32)(i), (vu32)(n))
+#define negative(i) COMPARE(i32, LT, i, (vi32){0})
+
+INLINE vi32 remap_lanes_clamped(vi32 i, vi32 n)
+{
+    vi32 below = SELECT(i32, f32, COMPARE(i32, LT, i, n), i, n - 1);
+    return SELECT(i32, f32, negative(below), (vi32){0}, below);
+}
+
+// One step back from either edge is enough unless an index is far outside.
+#define REMAP_LANES(mode, from_below, from_above)                                                  \
+    static __attribute__((noinline, const, unused)) vi32 remap_far_##mode(vi32 i, vi32 n)          \
+    {                                                                                              \
+        for (int lane = 0; lane < LANES; lane++)                                                   \
+            i[lane] = remap_##mode(i[lane], n[lane]);                                              \
+        return i;                                                                                  \
+    }                                                                                              \
+    INLINE vi32 remap_lanes_##mode(vi32 i, vi32 n)                                                 \
+    {                                                                                              \
+        vi32 near = SELECT(i32, f32, COMPARE(i32, LT, i, n), i, from_above);                       \
+        near = SELECT(i32, f32, negative(i), from_below, near);                                    \
+        return UNLIKELY(lane_bits(in_range(near, n)) != ALL_BITS) ? remap_far_##mode(i, n) : near; \
+    }
+
+REMAP_LANES(circular, i + n, i - n)
+REMAP_LANES(mirror, -i, 2 * n - 1 - i)
+REMAP_LANES(reflect, -i, 2 * n - 2 - i)
+REMAP_LANES(symmetric, -1 - i, 2 * n - 1 - i)
+
+// The C library's vector exp leaves the vector unit for arguments below -87, which weights and
+// Gaussians often have. This one is 2^n e^r with |r| <= ln(2)/2 and a Taylor series: within 1 ulp.
+INLINE vf32 exp_f32(vf32 x)
+{
+    mask vanishes = COMPARE(f32, LT, x, SPLAT(f32, -104));
+    x = select_f32(vanishes, (vf32){0}, x);
+    x = select_f32(COMPARE(f32, GT, x, SPLAT(f32, 89)), SPLAT(f32, 89), x);
+    vf32 shifted = fma_f32(x, SPLAT(f32, 0x1.715476p0f), SPLAT(f32, 0x1.8p23f));
+    vf32 n = shifted - 0x1.8p23f;
+    vf32 r = fma_f32(n, SPLAT(f32, -0x1.62e4p-1f), x);
+    r = fma_f32(n, SPLAT(f32, -0x1.7f7d1cp-20f), r);
+    vf32 series = fma_f32(r, SPLAT(f32, 1. / 5040), SPLAT(f32, 1. / 720));
+    series = fma_f32(series, r, SPLAT(f32, 1. / 120));
+    series = fma_f32(series, r, SPLAT(f32, 1. / 24));
+    series = fma_f32(series, r, SPLAT(f32, 1. / 6));
+    series = fma_f32(series, r, SPLAT(f32, 0.5));
+    series = fma_f32(series, r, SPLAT(f32, 1));
+    series = fma_f32(series, r, SPLAT(f32, 1));
+    // Two factors, since 2^n itself may overflow or be subnormal.
+    vi32 power = (vi32)shifted - 0x4b400000;
+    vi32 half = power >> 1;
+    vf32 scaled = series * (vf32)((half + 127) << 23) * (vf32)((power - half + 127) << 23);
+    return select_f32(vanishes, (vf32){0}, scaled);
+}
+
+#define SUM_LANES(T, Bits, lanes)                                                                  \
+    ({                                                                                             \
+        _Pragma("GCC unroll 4") for (int apart_ = LANES / 2; apart_ > 0; apart_ /= 2) lanes +=     \
+            PICK(T, Bits, lanes, lanes, lane ^ apart_);                                            \
+        lanes[0];                                                                                  \
+    })

@@ -1,0 +1,341 @@
+// The translation unit: preludes, subroutines, and the loops that carry vectors over a tile.
+#include "emit/emitter.h"
+
+#include "schedule/tile.h"
+
+extern const char qso_prelude_scalar[], qso_prelude_types[], qso_prelude_lane_masks[],
+    qso_prelude_generic[], qso_prelude_avx2[], qso_prelude_avx512[], qso_prelude_vector[];
+
+#define QUOTE(...) #__VA_ARGS__
+#define QUOTE_EXPANDED(...) QUOTE(__VA_ARGS__)
+
+// Interleaving hides the latency of a loop's recurrence, until its values outgrow the registers.
+enum { SMALL_LOOP_VALUES = 12, MEDIUM_LOOP_VALUES = 120, INTERLEAVED_NODE_LIMIT = 1500 };
+enum { STATE_BYTES = 64 };
+
+typedef struct {
+    const Emitter *emitter;
+    int nodes, varying_nodes;
+    int busiest_loop; // The varying values in the innermost loop that has most.
+    bool has_loop;
+} Census;
+
+static void count_node(Node *node, void *context)
+{
+    Census *census = context;
+    census->nodes++;
+    census->varying_nodes += is_varying(census->emitter, node);
+    if (node->kind != NODE_LOOP)
+        return;
+    Census inner = {.emitter = census->emitter};
+    kernel_walk(node, count_node, &inner);
+    if (!inner.has_loop && inner.varying_nodes > census->busiest_loop)
+        census->busiest_loop = inner.varying_nodes;
+    census->has_loop = true;
+}
+
+static int interleaving(const Emitter *e)
+{
+    Census census = {.emitter = e};
+    kernel_walk(e->kernel->interior, count_node, &census);
+    if (e->width == 1 || e->kernel->by_blocks || census.busiest_loop == 0 ||
+        census.busiest_loop > MEDIUM_LOOP_VALUES || census.nodes > INTERLEAVED_NODE_LIMIT)
+        return 1;
+    return census.busiest_loop <= SMALL_LOOP_VALUES && e->isa == ISA_AVX512 ? 4 : 2;
+}
+
+static void choose_lanes(Emitter *e)
+{
+    Kernel *k = e->kernel;
+    bool single = k->rank == 0 || k->one_lane;
+    e->lanes = analyse_lanes(k, single);
+    single |= e->lanes.needs_single_lane;
+    if (!single)
+        fold_remapped_loads(k, &e->lanes);
+    e->lanes = analyse_lanes(k, single);
+    int register_bytes = e->isa == ISA_AVX512 ? 64 : e->isa == ISA_AVX2 ? 32 : 16;
+    e->width = single ? 1 : register_bytes / (e->lanes.has_wide_values ? 8 : 4);
+}
+
+static void emit_preludes(const Emitter *e, Text *out)
+{
+    text_add(out, QUOTE_EXPANDED(TILE_DECLARATIONS) "\n");
+    text_format(out, "enum { FAILURE_INTERRUPTED = %d, FAILURE_MEMORY, FAILURE_FIRST_SITE };\n",
+                FAILURE_INTERRUPTED);
+    text_add(out, qso_prelude_scalar);
+    if (e->kernel->has_barrier)
+        text_format(out,
+                    "#define STATE_BYTES %d\n"
+                    "#define SAVE(n, x) __builtin_memcpy(state + n * %d, &x, sizeof x)\n"
+                    "#define RESTORE(n, x) __builtin_memcpy(&x, state + n * %d, sizeof x)\n",
+                    (1 + e->state_vectors) * STATE_BYTES, STATE_BYTES, STATE_BYTES);
+    if (e->width == 1)
+        return;
+    text_format(out, "#define LANES %d\n#define WIDE %d\n", e->width, e->lanes.has_wide_values);
+    text_add(out, qso_prelude_types);
+    if (e->isa != ISA_AVX512)
+        text_add(out, qso_prelude_lane_masks);
+    text_add(out, e->isa == ISA_AVX512 ? qso_prelude_avx512
+                  : e->isa == ISA_AVX2 ? qso_prelude_avx2
+                                       : qso_prelude_generic);
+    text_add(out, qso_prelude_vector);
+    text_add(out, text_string(&e->declarations));
+}
+
+static const char *subroutine_header(Emitter *e, int index)
+{
+    const NodeList *parameters = &e->kernel->subroutines.items[index]->parameters;
+    Text header = {.arena = e->arena};
+    text_format(&header, "static inline Results%d subroutine%d(Tile *tile", index, index);
+    for (int n = 0; n < parameters->count; n++)
+        text_format(&header, ", %s %s", c_type(parameters->items[n]->elem),
+                    scalar_of(e, parameters->items[n]));
+    text_add(&header, ")");
+    return text_string(&header);
+}
+
+static void emit_subroutines(Emitter *e)
+{
+    const Kernel *k = e->kernel;
+    for (int index = 0; index < k->subroutines.count; index++) {
+        const NodeList *results = &k->subroutines.items[index]->body->phis;
+        emit_open(e, "typedef struct {");
+        for (int n = 0; n < results->count; n++)
+            emit_line(e, "%s r%d;", c_type(results->items[n]->elem), n);
+        e->indent--;
+        emit_line(e, "} Results%d;", index);
+        emit_line(e, "%s;", subroutine_header(e, index));
+    }
+    e->in_subroutine = true;
+    for (int index = 0; index < k->subroutines.count; index++) {
+        const Node *body = k->subroutines.items[index]->body;
+        emit_open(e, "%s {", subroutine_header(e, index));
+        emit_line(e, "const volatile int *interrupt = tile->interrupt;");
+        emit_region(e, body);
+        Text results = {.arena = e->arena};
+        for (int n = 0; n < body->phis.count; n++)
+            text_format(&results, "%s, ", scalar_of(e, body->phis.items[n]));
+        emit_line(e, "return (Results%d){%s};", index, text_string(&results));
+        emit_close(e);
+    }
+    e->in_subroutine = false;
+}
+
+static void emit_body(Emitter *e, const Node *body, int parts, const char *active)
+{
+    e->parts = parts;
+    e->all_active = !active || e->width == 1;
+    e->finish = e->waiting = FORMAT(e, "finish%d", body->id);
+    e->scope.count = 0;
+    for (int part = 0; e->width > 1 && part < parts; part++) {
+        emit_line(e, "const vi32 steps%d = step + %d + LANEWISE(i32, lane);", part,
+                  part * e->width);
+        declare(e, "mask", FORMAT(e, "m%d", part), active ? active : "mask_of(1)", NULL);
+    }
+    Text *out = e->out;
+    Text code = {.arena = e->arena};
+    e->out = &code;
+    e->resumptions = (Text){.arena = e->arena};
+    if (e->kernel->has_barrier)
+        measure_lifetimes(e, body);
+    emit_region(e, body);
+    e->out = out;
+    if (e->kernel->has_barrier)
+        emit_line(e, "if (round) switch (*(int *)state) {%s default: goto %s; }",
+                  text_string(&e->resumptions), e->finish);
+    text_add(out, text_string(&code));
+    emit_line(e, "%s:;", e->finish);
+}
+
+static void emit_note_position(Emitter *e)
+{
+    for (int axis = 0; axis < lane_axis(e->kernel); axis++)
+        emit_line(e, "tile->failure_position[%d] = p%d;", axis, axis);
+    emit_line(e, "tile->failure_position[%d] = step;", lane_axis(e->kernel));
+}
+
+static void note_report(Node *node, void *found)
+{
+    *(bool *)found |= node->kind == NODE_REPORT;
+}
+
+static void emit_step(Emitter *e, const Node *body, int parts, const char *active,
+                      const char *count)
+{
+    emit_body(e, body, parts, active);
+    bool reports = false;
+    kernel_walk(body, note_report, &reports);
+    if (reports) {
+        emit_open(e, "if (UNLIKELY(tile->failure)) {");
+        emit_note_position(e);
+        emit_line(e, "return;");
+        emit_close(e);
+    }
+    emit_line(e, "step += %s;", count);
+}
+
+// The condition under which a row may have interior positions.
+static const char *row_is_interior(Emitter *e)
+{
+    const Kernel *k = e->kernel;
+    Text test = {.arena = e->arena};
+    text_add(&test, "1");
+    for (int axis = 0; axis < k->rank; axis++) {
+        const char *begin = scalar_of(e, k->interior_begin[axis]);
+        const char *end = scalar_of(e, k->interior_end[axis]);
+        if (axis < lane_axis(k))
+            text_format(&test, " && p%d >= %s && p%d < %s", axis, begin, axis, end);
+        else if (axis > lane_axis(k))
+            text_format(&test, " && %s <= 0 && %s >= %d", begin, end, k->inner_extent);
+    }
+    return text_string(&test);
+}
+
+static void emit_row(Emitter *e, int parts)
+{
+    const Kernel *k = e->kernel;
+    int axis = lane_axis(k);
+    int inner = k->inner_extent ? k->inner_extent : 1;
+    int span = e->width * parts;
+    emit_line(e, "const int row_end = end%d * %d;", axis, inner);
+    emit_line(e, "const i64 first_inside = %s * %d;", scalar_of(e, k->interior_begin[axis]), inner);
+    emit_line(e, "const i64 end_inside = %s ? %s * %d : 0;", row_is_interior(e),
+              scalar_of(e, k->interior_end[axis]), inner);
+    emit_line(e, "const i64 last_inside = (end_inside < row_end ? end_inside : row_end) - %d;",
+              span);
+    emit_open(e, "for (int step = begin%d * %d; step < row_end;) {", axis, inner);
+    if (k->has_barrier) {
+        emit_line(e, "char *state = (char *)tile->scratch[0].data + ++warp * STATE_BYTES;");
+        emit_line(e, "if (!round) *(int *)state = 0;");
+    }
+    if (k->subroutines.count > 0)
+        emit_note_position(e);
+    emit_open(e, "if (step >= first_inside && step <= last_inside) {");
+    emit_step(e, k->interior, parts, NULL, FORMAT(e, "%d", span));
+    emit_line(e, "continue;");
+    emit_close(e);
+    emit_line(e, "const int count = row_end - step < %d ? row_end - step : %d;", e->width,
+              e->width);
+    emit_step(e, k->body, 1, "first_lanes(count)", "count");
+    emit_close(e);
+}
+
+static void emit_rows(Emitter *e, int parts)
+{
+    const Kernel *k = e->kernel;
+    int indent = e->indent;
+    for (int axis = 0; axis <= lane_axis(k); axis++)
+        emit_line(e, "const int begin%d = tile->begin[%d], end%d = tile->end[%d];", axis, axis,
+                  axis, axis);
+    if (k->has_barrier) {
+        int last = lane_axis(k);
+        emit_line(e, "i64 warps = (end%d - begin%d + %d) / %d;", last, last, e->width - 1,
+                  e->width);
+        for (int axis = 0; axis < last; axis++)
+            emit_line(e, "warps *= end%d - begin%d;", axis, axis);
+        emit_abandon(e, "!reserve(tile, 0, warps * STATE_BYTES, 0)", "FAILURE_MEMORY");
+        emit_open(e, "for (int round = 0, paused = 1; paused; round = 1) {");
+        emit_line(e, "i64 warp = -1;");
+        emit_line(e, "paused = 0;");
+    }
+    for (int axis = 0; axis < lane_axis(k); axis++)
+        emit_open(e, "for (int p%d = begin%d; p%d < end%d; p%d++) {", axis, axis, axis, axis, axis);
+    emit_row(e, parts);
+    while (e->indent > indent)
+        emit_close(e);
+}
+
+static const char *identity_of(Emitter *e, Accumulator accumulator)
+{
+    Elem elem = accumulator.elem;
+    if (accumulator.op == OP_ADD || accumulator.op == OP_MUL)
+        return accumulator.op == OP_ADD ? "0" : "1";
+    if (elem_is_real(elem))
+        return "__builtin_nan(\"\")";
+    const char *largest =
+        FORMAT(e, "(~0ull >> %d)", 64 - 8 * (int)elem_size(elem) + !elem_is_unsigned(elem));
+    return accumulator.op == OP_MIN ? largest : FORMAT(e, "~%s", largest);
+}
+
+static void declare_accumulators(Emitter *e, int parts)
+{
+    for (int n = 0; n < e->kernel->accumulators.count; n++) {
+        Accumulator accumulator = e->kernel->accumulators.items[n];
+        const char *type = c_type(accumulator.elem);
+        const char *identity = identity_of(e, accumulator);
+        for (int part = 0; part < parts; part++) {
+            if (e->width > 1)
+                emit_line(e, "v%s total%d_%d = SPLAT(%s, %s);", type, n, part, type, identity);
+            else
+                emit_line(e, "%s total%d_%d = %s;", type, n, part, identity);
+        }
+    }
+}
+
+// Leaves each accumulator as Value holds a number: in a double or a 64-bit integer.
+static void store_accumulators(Emitter *e, int parts)
+{
+    for (int n = 0; n < e->kernel->accumulators.count; n++) {
+        Accumulator accumulator = e->kernel->accumulators.items[n];
+        Elem wide = elem_is_real(accumulator.elem) ? ELEM_F64
+                    : accumulator.elem == ELEM_U64 ? ELEM_U64
+                                                   : ELEM_I64;
+        const char *sum = scalar_op(e, accumulator.op, wide, "total", "next");
+        emit_open(e, "{");
+        emit_line(e, "%s total = (%s)%s, next;", c_type(wide), c_type(accumulator.elem),
+                  identity_of(e, accumulator));
+        for (int part = 0; part < parts; part++)
+            emit_line(e, "for (int lane = 0; lane < %d; lane++) next = total%d_%d%s, total = %s;",
+                      e->width, n, part, e->width > 1 ? "[lane]" : "", sum);
+        emit_line(e, "*AT(%s, tile->outputs, %d) = total;", c_type(wide), n);
+        emit_close(e);
+    }
+}
+
+static void emit_entry(Emitter *e, const char *header)
+{
+    const Kernel *k = e->kernel;
+    emit_open(e, "%s(Tile *tile) {", header);
+    emit_line(e, "const volatile int *interrupt = tile->interrupt;");
+    emit_line(e, "const int exclusive = tile->exclusive;");
+    for (int slot = 0; slot < k->scratch_count; slot++)
+        emit_line(e, "u64 scratch%d = 0;", slot);
+    for (int n = 0; n < k->prologue.count; n++)
+        emit_pure(e, k->prologue.items[n]);
+    if (k->rank == 0) {
+        emit_body(e, k->body, 1, NULL);
+    } else {
+        int parts = interleaving(e);
+        declare_accumulators(e, parts);
+        emit_rows(e, parts);
+        store_accumulators(e, parts);
+    }
+    emit_close(e);
+}
+
+int emit_kernel(Kernel *kernel, Isa isa, const char *symbol, Text *out)
+{
+    Arena *arena = kernel->arena;
+    Text code = {.arena = arena};
+    Emitter e = {.kernel = kernel,
+                 .arena = arena,
+                 .isa = isa,
+                 .parts = 1,
+                 .all_active = true,
+                 .declarations = {.arena = arena},
+                 .out = &code};
+    choose_lanes(&e);
+    if (kernel->subroutines.count == 0) {
+        emit_entry(&e, FORMAT(&e, "void %s", symbol));
+    } else {
+        // A failure deep in a recursion jumps straight out, so calls need no test.
+        emit_subroutines(&e);
+        emit_entry(&e, "static __attribute__((noinline)) void run");
+        emit_open(&e, "void %s(Tile *tile) {", symbol);
+        emit_line(&e, "if (!__builtin_setjmp(tile->unwind)) run(tile);");
+        emit_close(&e);
+    }
+    emit_preludes(&e, out);
+    text_add(out, text_string(&code));
+    return e.width;
+}

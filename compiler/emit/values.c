@@ -1,0 +1,220 @@
+// Pure nodes as C expressions, on scalars and on vectors.
+#include "emit/emitter.h"
+
+#include <features.h>
+#include <string.h>
+
+static const char *infix_of(Op op)
+{
+    static const char *const spellings[OP_COUNT] = {
+        [OP_ADD] = "+",       [OP_SUB] = "-",  [OP_MUL] = "*",     [OP_DIV] = "/",
+        [OP_TRUNC_DIV] = "/", [OP_MOD] = "%",  [OP_EQ] = "==",     [OP_NE] = "!=",
+        [OP_LT] = "<",        [OP_LE] = "<=",  [OP_GT] = ">",      [OP_GE] = ">=",
+        [OP_AND] = "&",       [OP_OR] = "|",   [OP_BIT_AND] = "&", [OP_BIT_OR] = "|",
+        [OP_BIT_XOR] = "^",   [OP_SHL] = "<<", [OP_SHR] = ">>",
+    };
+    return spellings[op];
+}
+
+static const char *libm_name(Emitter *e, Op op, Elem elem)
+{
+    const char *name = op == OP_POW     ? "pow"
+                       : op == OP_MOD   ? "fmod"
+                       : op == OP_ABS   ? "fabs"
+                       : op == OP_GAMMA ? "tgamma"
+                                        : op_info(op)->spelling;
+    return FORMAT(e, "%s%s", name, elem == ELEM_F32 ? "f" : "");
+}
+
+static const char *call(Emitter *e, const char *function, Op op, const char *a, const char *b)
+{
+    return op_info(op)->operand_count == 1 ? FORMAT(e, "%s(%s)", function, a)
+                                           : FORMAT(e, "%s(%s, %s)", function, a, b);
+}
+
+static bool is_infix(Op op, Elem elem)
+{
+    return infix_of(op) && !(op == OP_MOD && elem_is_real(elem));
+}
+
+const char *scalar_op(Emitter *e, Op op, Elem elem, const char *a, const char *b)
+{
+    if (is_infix(op, elem))
+        return FORMAT(e, "%s %s %s", a, infix_of(op), b);
+    if (op == OP_NEG || op == OP_NOT || op == OP_BIT_NOT)
+        return FORMAT(e, "%s%s", op == OP_NEG ? "-" : op == OP_NOT ? "!" : "~", a);
+    if (op == OP_MIN || op == OP_MAX) {
+        const char *lost = elem_is_real(elem) ? FORMAT(e, " | (%s != %s)", a, a) : "";
+        return FORMAT(e, "(%s %s %s)%s ? %s : %s", b, op == OP_MIN ? "<" : ">", a, lost, b, a);
+    }
+    return call(e, FORMAT(e, "__builtin_%s", libm_name(e, op, elem)), op, a, b);
+}
+
+// glibc's vector maths library is part of every x86-64 system that has glibc.
+static bool libmvec_has(Op op)
+{
+#if defined __x86_64__ && defined __GLIBC__
+    if (op == OP_POW || (op >= OP_EXP && op <= OP_COS))
+        return true;
+    return __GLIBC_PREREQ(2, 35) && op >= OP_EXP2 && op <= OP_ERFC;
+#else
+    (void)op;
+    return false;
+#endif
+}
+
+static const char *vector_maths(Emitter *e, Op op, Elem elem, const char *a, const char *b)
+{
+    const char *type = c_type(elem);
+    size_t bytes = (size_t)e->width * elem_size(elem);
+    if (bytes < 16 || !libmvec_has(op))
+        return FORMAT(
+            e, "LANEWISE(%s, %s)", type,
+            scalar_op(e, op, elem, FORMAT(e, "(%s)[lane]", a), FORMAT(e, "(%s)[lane]", b)));
+    bool binary = op_info(op)->operand_count == 2;
+    char variant = bytes == 64 ? 'e' : bytes == 32 ? 'd' : 'b';
+    const char *name =
+        FORMAT(e, "_ZGV%cN%d%s_%s", variant, e->width, binary ? "vv" : "v", libm_name(e, op, elem));
+    const char *vector = FORMAT(e, "v%s", type);
+    const char *declaration =
+        FORMAT(e, "%s %s __attribute__((const));\n", vector, call(e, name, op, vector, vector));
+    if (!strstr(text_string(&e->declarations), declaration))
+        text_add(&e->declarations, declaration);
+    return call(e, name, op, a, b);
+}
+
+static const char *compare(Emitter *e, Op op, Elem elem, const char *a, const char *b)
+{
+    static const char *const names[] = {"EQ", "NE", "LT", "LE", "GT", "GE"};
+    return FORMAT(e, "COMPARE(%s, %s, %s, %s)", c_type(elem), names[op - OP_EQ], a, b);
+}
+
+const char *vector_op(Emitter *e, Op op, Elem elem, const char *a, const char *b)
+{
+    if (op >= OP_EQ && op <= OP_GE)
+        return compare(e, op, elem, a, b);
+    if (op == OP_NOT)
+        return FORMAT(e, "~%s", a);
+    if (is_infix(op, elem) || op == OP_NEG || op == OP_BIT_NOT)
+        return scalar_op(e, op, elem, a, b);
+    if (op == OP_MIN || op == OP_MAX) {
+        const char *takes_b = compare(e, op == OP_MIN ? OP_LT : OP_GT, elem, b, a);
+        if (elem_is_real(elem))
+            takes_b = FORMAT(e, "%s | %s", takes_b, compare(e, OP_NE, elem, a, a));
+        return blend(e, elem, takes_b, b, a);
+    }
+    bool inline_exp = op == OP_EXP && elem == ELEM_F32 && e->isa != ISA_GENERIC;
+    if (inline_exp || op == OP_SQRT || op == OP_FLOOR || op == OP_CEIL || op == OP_ABS)
+        return FORMAT(e, "%s_%s(%s)", op_info(op)->spelling, c_type(elem), a);
+    return vector_maths(e, op, elem, a, b);
+}
+
+// No instruction divides integer lanes, but the C compiler turns a constant divisor into a product.
+static const char *vector_operation(Emitter *e, const Node *node, const char *a, const char *b)
+{
+    Elem elem = node->operands[0]->elem;
+    bool divides = node->op == OP_TRUNC_DIV || node->op == OP_MOD;
+    if (!divides || elem != ELEM_I32 || node->operands[1]->kind == NODE_CONSTANT)
+        return vector_op(e, node->op, elem, a, b);
+    const char *quotient = FORMAT(e, "DIVIDE_32(i32, %s, %s)", a, b);
+    return node->op == OP_MOD ? FORMAT(e, "%s - %s * %s", a, quotient, b) : quotient;
+}
+
+static const char *vector_expression(Emitter *e, const Node *node, int part)
+{
+    const char *in[3] = {"", "", ""};
+    for (int n = 0; n < node->count; n++)
+        in[n] = node->kind == NODE_OFFSET ? offsets_of(e, node->operands[n], part)
+                                          : vector_of(e, node->operands[n], part);
+    switch (node->kind) {
+    case NODE_OP:
+        return vector_operation(e, node, in[0], in[1]);
+    case NODE_FMA:
+        return FORMAT(e, "fma_%s(%s, %s, %s)", c_type(node->elem), in[0], in[1], in[2]);
+    case NODE_CONVERT:
+        return FORMAT(e, "CONVERT(%s, %s)", c_type(node->elem), in[0]);
+    case NODE_SELECT:
+        if (is_uniform(e, node->operands[0]))
+            return FORMAT(e, "%s ? %s : %s", scalar_of(e, node->operands[0]), in[1], in[2]);
+        return blend(e, node->elem, in[0], in[1], in[2]);
+    case NODE_IN_RANGE:
+        return FORMAT(e, "in_range(%s, %s)", in[0], in[1]);
+    case NODE_REMAP:
+        return FORMAT(e, "remap_lanes_%s(%s, %s)", access_name(node->mode), in[0], in[1]);
+    case NODE_OFFSET:
+        return FORMAT(e, "%s * %s + %s", in[0], in[1], in[2]);
+    default:
+        return in[0];
+    }
+}
+
+static const char *position(Emitter *e, const Node *node)
+{
+    const Kernel *k = e->kernel;
+    if (node->index < lane_axis(k))
+        return FORMAT(e, "p%d", node->index);
+    if (e->width > 1)
+        return "0";
+    if (!k->inner_extent)
+        return "step";
+    return FORMAT(e, "step %s %d", node->index == lane_axis(k) ? "/" : "%", k->inner_extent);
+}
+
+// An index with a steep slope may have wrapped at position 0, so it is widened where it is used.
+static const char *widened_index(Emitter *e, const Node *index)
+{
+    int64_t slope = e->lanes.of[index->id].slope;
+    if (slope == 0 || slope == 1)
+        return scalar_of(e, index);
+    int inner = e->kernel->inner_extent;
+    const char *travel = FORMAT(e, "%dLL * (step / %d)", (int)slope, inner ? inner : 1);
+    return FORMAT(e, "((i32)(%s + %s) - %s)", scalar_of(e, index), travel, travel);
+}
+
+static const char *scalar_expression(Emitter *e, const Node *node)
+{
+    const char *in[3] = {"", "", ""};
+    for (int n = 0; n < node->count; n++)
+        in[n] = scalar_of(e, node->operands[n]);
+    switch (node->kind) {
+    case NODE_TILE:
+        return "(u64)tile";
+    case NODE_PEEK:
+        return FORMAT(e, "*(const %s *)(%s + %d)", c_type(node->stored), in[0], node->index);
+    case NODE_POSITION:
+        return position(e, node);
+    case NODE_RESULT:
+        return FORMAT(e, "%s.r%d", in[0], node->index);
+    case NODE_OP:
+        return scalar_op(e, node->op, node->operands[0]->elem, in[0], in[1]);
+    case NODE_FMA:
+        return FORMAT(e, "__builtin_fma%s(%s, %s, %s)", node->elem == ELEM_F32 ? "f" : "", in[0],
+                      in[1], in[2]);
+    case NODE_CONVERT:
+        return FORMAT(e, "(%s)%s", c_type(node->elem), in[0]);
+    case NODE_SELECT:
+        return FORMAT(e, "%s ? %s : %s", in[0], in[1], in[2]);
+    case NODE_IN_RANGE:
+        return FORMAT(e, "(u32)%s < (u32)%s", in[0], in[1]);
+    case NODE_REMAP:
+        return FORMAT(e, "remap_%s(%s, %s)", access_name(node->mode), in[0], in[1]);
+    case NODE_OFFSET:
+        return FORMAT(e, "%s * %s + %s", in[0], in[1], widened_index(e, node->operands[2]));
+    default:
+        return in[0];
+    }
+}
+
+void emit_pure(Emitter *e, const Node *node)
+{
+    if (node->kind == NODE_CONSTANT || node->kind == NODE_SCRATCH)
+        return;
+    if (!is_varying(e, node)) {
+        define(e, node, 0, scalar_expression(e, node));
+        return;
+    }
+    EACH_PART(e)
+    {
+        define(e, node, part, vector_expression(e, node, part));
+    }
+}
