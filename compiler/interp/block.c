@@ -68,7 +68,7 @@ static Status need_block(Interp *in, const Thread *thread)
         return STATUS_OK;
     launch->block = calloc(1, sizeof *launch->block);
     if (!launch->block)
-        return fail_for_memory(in->rt);
+        return runtime_out_of_memory(in->rt);
     memcpy(launch->block->first, thread->position, sizeof thread->position);
     enter_block(launch->block, launch->grid, thread->position);
     return STATUS_OK;
@@ -134,7 +134,7 @@ static Follower *start_follower(Interp *in, const Thread *thread)
     Fiber *fiber = follower ? borrow_fiber(in) : NULL;
     if (!fiber) {
         free(follower);
-        note_ending(in, thread, fail_for_memory(in->rt));
+        note_ending(in, thread, runtime_out_of_memory(in->rt));
         return NULL;
     }
     *follower = (Follower){.in = in, .thread = *thread};

@@ -30,7 +30,7 @@ static Status substitute(Interp *in, const TypeSpec **spec, const TypeSpec *type
     if (!made) {
         made = malloc(sizeof *made);
         if (!made)
-            return fail_for_memory(in->rt);
+            return runtime_out_of_memory(in->rt);
         bool of_elements = generic->kind == SPEC_ARRAY;
         *made = (Substitution){in->substitutions, generic, type, of_elements ? *generic : *type};
         made->result.mode = generic->mode;

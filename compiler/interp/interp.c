@@ -11,12 +11,6 @@ enum {
     STACK_RESERVE = 8 << 20,
 };
 
-Status fail_for_memory(Runtime *rt)
-{
-    runtime_fail(rt, "out of memory");
-    return STATUS_ERROR;
-}
-
 Status table_extend(Runtime *rt, Table *table, int count, size_t size)
 {
     if (count <= table->count)
@@ -25,7 +19,7 @@ Status table_extend(Runtime *rt, Table *table, int count, size_t size)
         int capacity = count > 2 * table->capacity ? count : 2 * table->capacity;
         void *items = realloc(table->items, (size_t)capacity * size);
         if (!items)
-            return fail_for_memory(rt);
+            return runtime_out_of_memory(rt);
         table->items = items;
         table->capacity = capacity;
     }

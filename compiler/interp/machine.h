@@ -137,7 +137,6 @@ static inline const char *plural(int64_t count)
 // interp.c
 // Makes the table at least `count` items long; new ones are zero.
 Status table_extend(Runtime *rt, Table *table, int count, size_t size);
-Status fail_for_memory(Runtime *rt);
 Status exec_module(Interp *in, const Module *module, Echo *echo);
 // Runs `job` on the interpreter's own stack, and reports its failure.
 Status run_reported(Interp *in, Status (*job)(Interp *in, void *argument), void *argument);

@@ -37,9 +37,11 @@ Status eval_field(Interp *in, const Expr *expr, Value *result)
 static Status update_field(Interp *in, Object *object, const char *name, const Expr *compound,
                            Value operand)
 {
-    Value updated = value_retain(*object_find(object, name));
+    const Value *field = object_find(object, name);
+    Value updated = value_retain(*field);
     Status status = update_holder(in, compound, &updated, operand);
-    if (status == STATUS_OK)
+    bool in_place = updated.kind == VALUE_ARRAY && field->kind == VALUE_ARRAY && updated.array == field->array;
+    if (status == STATUS_OK && !in_place)
         status = object_set(in->rt, object, name, updated);
     value_release(in->rt, updated);
     return status;
@@ -86,11 +88,15 @@ Status construct_instance(Interp *in, Value *result)
     if (class_info->kind == CLASS_DYNAMIC && in_device_code(in))
         return runtime_fail(in->rt, "kernel and device code cannot make the dynamic class '%s'",
                             class_info->name);
-    for (int k = 0; k < class_info->field_count; k++)
-        TRY(separate_value(in, variable_slot(in, constructor->parameters.items[k].variable)));
     TRY(object_new(in->rt, class_info, result));
-    for (int k = 0; k < class_info->field_count; k++)
-        result->object->fields[k].value =
-            value_retain(*variable_slot(in, constructor->parameters.items[k].variable));
-    return STATUS_OK;
+    Status status = STATUS_OK;
+    for (int k = 0; k < class_info->field_count && status == STATUS_OK; k++) {
+        Value *value = variable_slot(in, constructor->parameters.items[k].variable);
+        status = separate_value(in, value);
+        if (status == STATUS_OK)
+            status = object_set(in->rt, result->object, class_info->fields[k].name, *value);
+    }
+    if (status != STATUS_OK)
+        slot_replace(in->rt, result, (Value){0});
+    return status;
 }

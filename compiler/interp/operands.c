@@ -46,7 +46,7 @@ Status operands_push(Runtime *rt, Operands *operands, Value value, const Argumen
 {
     if (operands->count == operands->capacity && !grow(operands)) {
         value_release(rt, value);
-        return fail_for_memory(rt);
+        return runtime_out_of_memory(rt);
     }
     operands->values[operands->count] = value;
     operands->written[operands->count++] = written;
