@@ -79,17 +79,8 @@ static bool set_threads(Settings *settings, const char *text)
 static bool set_dump(Settings *settings, const char *pass)
 {
     settings->options.dump = pass;
-    bool known = strcmp(pass, "all") == 0;
-    for (int k = 0; qso_pass_name(k) && !known; k++)
-        known = strcmp(pass, qso_pass_name(k)) == 0;
-    if (known)
-        return true;
-    complain("there is no pass '%s'", pass);
-    (void)fputs("help: --dump takes ", stderr);
-    for (int k = 0; qso_pass_name(k); k++)
-        (void)fprintf(stderr, "%s, ", qso_pass_name(k));
-    (void)fputs("or all\n", stderr);
-    return false;
+    return qso_has_pass(pass) ||
+           complain("there is no pass '%s'; '--dump all' shows each with its name", pass);
 }
 
 static bool apply_option(Option option, const char *value, Request *request, Settings *settings)

@@ -106,10 +106,13 @@ QsoResult context_fail(QsoContext *context, const char *format, ...)
     return QSO_FAILED;
 }
 
-const char *qso_pass_name(int position)
+bool qso_has_pass(const char *name)
 {
-    static const char *const names[] = {"resolve", "lower", "interior", "c"};
-    return position < COUNT(names) ? names[position] : NULL;
+    static const char *const engine_passes[] = {"lower", "interior", "c"};
+    for (int k = 0; k < COUNT(engine_passes); k++)
+        if (strcmp(name, engine_passes[k]) == 0)
+            return true;
+    return loader_has_pass(name);
 }
 
 char *folder_of(const char *path)

@@ -36,8 +36,8 @@ typedef struct {
 QsoContext *qso_open(const QsoOptions *options);
 void qso_close(QsoContext *context);
 
-// The names that QsoOptions.dump takes, by position; NULL after the last.
-const char *qso_pass_name(int position);
+// Whether QsoOptions.dump may be `name`.
+bool qso_has_pass(const char *name);
 
 // Programs. Load one, then run, check or build it.
 

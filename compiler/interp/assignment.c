@@ -55,12 +55,11 @@ static Status absorb_or_rebind(Interp *in, Value *holder, Value updated)
 
 Status update_holder(Interp *in, const Expr *compound, Value *holder, Value operand)
 {
-    // Reals that nothing else refers to can be overwritten directly, with no temporary.
-    bool reusable = holder->kind == VALUE_ARRAY && elem_is_real(holder->array->elem) &&
-                    !holder->array->loose && !in_device_code(in);
+    // An array that nothing else refers to can be overwritten directly, with no temporary.
+    unsigned dying = in_device_code(in) ? 0 : 1;
     Value updated;
     TRY(apply_operator(in->rt, compound->assign.op, compound->assign.undotted, *holder, operand,
-                       reusable ? 1 : 0, &updated));
+                       dying, &updated));
     return absorb_or_rebind(in, holder, updated);
 }
 
@@ -101,7 +100,7 @@ static Status store(Interp *in, const Expr *target, const Expr *written, Value *
         slot_replace(in->rt, variable_slot(in, target->variable), value_retain(*value));
         return STATUS_OK;
     }
-    // A target that is none of these is a typed name, or fails when it is evaluated.
+    // Any other target is one that the loader has turned into a failure.
     Value unused;
     TRY(eval_value(in, target, &unused));
     value_release(in->rt, unused);

@@ -266,7 +266,7 @@ static Status bind_parameter(Interp *in, const Parameter *parameter, Operands *a
     const TypeSpec *spec = parameter->type;
     if (spec)
         TRY(substitute_types(in, &spec));
-    return blank_value(in->rt, spec, slot);
+    return spec_default(in->rt, spec, slot);
 }
 
 Status bind_parameters(Interp *in, const Call *call)

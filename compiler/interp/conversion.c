@@ -21,7 +21,7 @@ void substitutions_free(Interp *in)
     }
 }
 
-static Status substitute(Interp *in, const TypeSpec **spec, const TypeSpec *type)
+Status substitute_type(Interp *in, const TypeSpec **spec, const TypeSpec *type)
 {
     const TypeSpec *generic = *spec;
     Substitution *made = in->substitutions;
@@ -63,12 +63,12 @@ Status substitute_types(Interp *in, const TypeSpec **spec)
     if (generic->kind == SPEC_ARRAY) {
         const TypeSpec *element = generic->element;
         TRY(substitute_types(in, &element));
-        return element == generic->element ? STATUS_OK : substitute(in, spec, element);
+        return element == generic->element ? STATUS_OK : substitute_type(in, spec, element);
     }
     const TypeSpec *type =
         generic->kind == SPEC_PARAMETER ? type_argument(in, generic->name) : NULL;
     if (type && generic->mode != type->mode)
-        return substitute(in, spec, type);
+        return substitute_type(in, spec, type);
     if (type)
         *spec = type;
     return STATUS_OK;
@@ -80,12 +80,10 @@ bool spec_is_fixed(const TypeSpec *spec)
 }
 
 // Whether stores through the holder must reach an array that something else refers to.
-static bool shares_stores(const Interp *in, const TypeSpec *spec, const Variable *holder,
-                          Value value)
+static bool shares_stores(const Interp *in, const TypeSpec *spec, const Variable *holder)
 {
     bool on_device = in_device_code(in) || in->frame->function->kind != FUNCTION_HOST;
-    return value.kind == VALUE_ARRAY && value.array->counted.references > 1 &&
-           (!holder || holder->may_be_written) && !(on_device && spec_is_fixed(spec));
+    return (!holder || holder->may_be_written) && !(on_device && spec_is_fixed(spec));
 }
 
 Status convert_value(Interp *in, const TypeSpec *spec, const Variable *holder, const Expr *written,
@@ -96,28 +94,8 @@ Status convert_value(Interp *in, const TypeSpec *spec, const Variable *holder, c
     TRY(substitute_types(in, &spec));
     Value source = spec->kind == SPEC_NUMBER ? literal_for(written, *value, spec->elem) : *value;
     Value converted;
-    TRY(spec_coerce(in->rt, spec, source, shares_stores(in, spec, holder, source), &converted));
+    TRY(spec_coerce(in->rt, spec, source, shares_stores(in, spec, holder), &converted));
     slot_replace(in->rt, value, converted);
-    return STATUS_OK;
-}
-
-Status blank_value(Runtime *rt, const TypeSpec *spec, Value *result)
-{
-    if (spec && spec->kind == SPEC_STRING)
-        return string_new(rt, "", 0, result);
-    if (spec && spec->kind == SPEC_ARRAY) {
-        static const int64_t empty[MAX_RANK];
-        Elem elem = spec->element->kind == SPEC_NUMBER ? spec->element->elem : ELEM_VALUE;
-        Array *array;
-        TRY(array_zeros(rt, elem, spec->rank > 0 ? spec->rank : 1,
-                        spec->fixed ? spec->extents : empty, &array));
-        *result = value_array(array);
-        result->mode = (uint8_t)spec->mode;
-        return STATUS_OK;
-    }
-    *result = spec && spec->kind == SPEC_NUMBER
-                  ? number_convert(value_int(0), spec->elem, NARROW_SATURATE)
-                  : (Value){.kind = VALUE_NULL};
     return STATUS_OK;
 }
 

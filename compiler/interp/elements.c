@@ -81,6 +81,11 @@ Status read_elements(Interp *in, const Expr *expr, Value base, Value *result)
         *result = array_get(base.array, offset);
         return STATUS_OK;
     }
+    if (base.kind == VALUE_TYPE && base.type->kind == SPEC_ARRAY && count == 1 &&
+        indices[0].kind == INDEX_VALUE && indices[0].value.kind == VALUE_TYPE) {
+        *result = base; // As in vec[t], where `t` is a variable that holds a type.
+        return substitute_type(in, &result->type, indices[0].value.type);
+    }
     Status status = value_index(in->rt, base, access_mode(in, base), indices, count, result);
     release_indices(in->rt, indices, count);
     if (status != STATUS_OK)

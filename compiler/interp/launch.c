@@ -243,7 +243,7 @@ static Status start_results(Interp *in)
                                 results->items[k].variable->name,
                                 spec_text(spec, in->rt->scalar).text);
         Value zero;
-        TRY(blank_value(in->rt, spec, &zero));
+        TRY(spec_default(in->rt, spec, &zero));
         if (zero.kind == VALUE_ARRAY)
             zero.array->thread_local = false;
         slot_replace(in->rt, variable_slot(in, results->items[k].variable), zero);

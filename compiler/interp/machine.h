@@ -124,6 +124,21 @@ static inline Value closure_value(Closure *closure)
     return (Value){.kind = VALUE_CLOSURE, .closure = closure};
 }
 
+// `value`, or all the digits of `expr` (which may be NULL) if that is a literal and it meets
+// numbers with 64-bit parts.
+static inline Value literal_for(const Expr *expr, Value value, Elem elem)
+{
+    bool wide = elem == ELEM_F64 || elem == ELEM_C64;
+    if (wide && expr && expr->kind == EXPR_NUMBER && expr->number.precise.kind == VALUE_NUMBER)
+        return expr->number.precise;
+    return value;
+}
+
+static inline Value literal_beside(const Expr *expr, Value value, Value other)
+{
+    return literal_for(expr, value, value_elem(other));
+}
+
 static inline const char *function_label(const Function *function)
 {
     return function->lambda_body ? "lambda" : function->name;
@@ -167,10 +182,6 @@ Status eval_logical(Interp *in, const Expr *expr, Value *result);
 Status eval_multiply_add(Interp *in, const Expr *expr, Value *result);
 Status apply_operator(Runtime *rt, Op op, bool undotted, Value a, Value b, unsigned dying,
                       Value *result);
-// `value`, or all the digits of `expr` if that is a literal and `elem` has 64-bit parts.
-Value literal_for(const Expr *expr, Value value, Elem elem);
-// The same for a literal beside the number or array `other`.
-Value literal_beside(const Expr *expr, Value value, Value other);
 
 // elements.c
 Status eval_index(Interp *in, const Expr *expr, Value *result);
@@ -198,13 +209,13 @@ Status update_holder(Interp *in, const Expr *compound, Value *holder, Value oper
 // conversion.c
 // Replaces the type parameters in `*spec` by the types that the running frame has for them.
 Status substitute_types(Interp *in, const TypeSpec **spec);
+// Puts `type` for the elements of an array type, or else for the whole of `*spec`.
+Status substitute_type(Interp *in, const TypeSpec **spec, const TypeSpec *type);
 void substitutions_free(Interp *in);
 // Converts `*value` in place, for `holder` (which may be NULL) and its annotation. `written` is
 // the expression that gave the value, or NULL.
 Status convert_value(Interp *in, const TypeSpec *spec, const Variable *holder, const Expr *written,
                      Value *value);
-// Zero, empty or null.
-Status blank_value(Runtime *rt, const TypeSpec *spec, Value *result);
 bool spec_is_fixed(const TypeSpec *spec);
 // Makes the array in `*value` thread-local, copying it unless this is its only reference.
 Status make_thread_local(Runtime *rt, Value *value);

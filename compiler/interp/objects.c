@@ -40,7 +40,8 @@ static Status update_field(Interp *in, Object *object, const char *name, const E
     const Value *field = object_find(object, name);
     Value updated = value_retain(*field);
     Status status = update_holder(in, compound, &updated, operand);
-    bool in_place = updated.kind == VALUE_ARRAY && field->kind == VALUE_ARRAY && updated.array == field->array;
+    bool in_place =
+        updated.kind == VALUE_ARRAY && field->kind == VALUE_ARRAY && updated.array == field->array;
     if (status == STATUS_OK && !in_place)
         status = object_set(in->rt, object, name, updated);
     value_release(in->rt, updated);

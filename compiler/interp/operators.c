@@ -1,85 +1,12 @@
-// Operators. The commonest ones on `int` and real numbers are done here; the runtime has the rest.
+// Evaluates the operands of operators, and hands them to the runtime.
 #include "interp/machine.h"
 
 // Evaluation takes a reference to each operand, so one that has no other is a temporary.
 enum { ALL_DYING = 1 | 2 | 4 };
 
-Value literal_for(const Expr *expr, Value value, Elem elem)
-{
-    bool wide = elem == ELEM_F64 || elem == ELEM_C64;
-    if (wide && expr && expr->kind == EXPR_NUMBER && !elem_is_integer(expr->number.value.elem))
-        return expr->number.precise;
-    return value;
-}
-
-Value literal_beside(const Expr *expr, Value value, Value other)
-{
-    if (other.kind == VALUE_NUMBER)
-        return literal_for(expr, value, other.elem);
-    return other.kind == VALUE_ARRAY ? literal_for(expr, value, other.array->elem) : value;
-}
-
-static bool compare(Op op, double a, double b, Value *result)
-{
-    switch (op) {
-    case OP_EQ:
-        *result = value_bool(a == b);
-        return true;
-    case OP_NE:
-        *result = value_bool(a != b);
-        return true;
-    case OP_LT:
-        *result = value_bool(a < b);
-        return true;
-    case OP_LE:
-        *result = value_bool(a <= b);
-        return true;
-    case OP_GT:
-        *result = value_bool(a > b);
-        return true;
-    case OP_GE:
-        *result = value_bool(a >= b);
-        return true;
-    default:
-        return false;
-    }
-}
-
-static bool apply_to_ints(Op op, int64_t a, int64_t b, Value *result)
-{
-    if (op != OP_ADD && op != OP_SUB && op != OP_MUL)
-        return compare(op, (double)a, (double)b, result);
-    int64_t exact = op == OP_ADD ? a + b : op == OP_SUB ? a - b : a * b;
-    if (exact < INT32_MIN || exact > INT32_MAX)
-        return false;
-    *result = value_integer(ELEM_I32, exact);
-    return true;
-}
-
-// A double has enough digits that rounding these results again gives the correct float.
-static bool apply_to_reals(Op op, Elem elem, double a, double b, Value *result)
-{
-    if (op != OP_ADD && op != OP_SUB && op != OP_MUL && op != OP_DIV)
-        return compare(op, a, b, result);
-    double real = op == OP_ADD ? a + b : op == OP_SUB ? a - b : op == OP_MUL ? a * b : a / b;
-    *result = value_real(elem, real);
-    return true;
-}
-
-static inline bool apply_quickly(Op op, const Value *a, const Value *b, Value *result)
-{
-    if (a->kind != VALUE_NUMBER || b->kind != VALUE_NUMBER || a->elem != b->elem)
-        return false;
-    if (a->elem == ELEM_I32)
-        return apply_to_ints(op, a->integer, b->integer, result);
-    return elem_is_real(a->elem) && apply_to_reals(op, a->elem, a->real, b->real, result);
-}
-
 Status apply_operator(Runtime *rt, Op op, bool undotted, Value a, Value b, unsigned dying,
                       Value *result)
 {
-    if (apply_quickly(op, &a, &b, result))
-        return STATUS_OK;
     return undotted ? value_undotted(rt, op, a, b, dying, result)
                     : value_binary(rt, op, a, b, dying, result);
 }
@@ -99,8 +26,6 @@ Status eval_binary(Interp *in, const Expr *expr, Value *result)
     Value b;
     TRY(eval_value(in, expr->binary.left, &a));
     Status status = eval_value(in, expr->binary.right, &b);
-    if (status == STATUS_OK && apply_quickly(expr->binary.op, &a, &b, result))
-        return STATUS_OK;
     if (status == STATUS_OK)
         status = apply_operator(in->rt, expr->binary.op, expr->binary.undotted,
                                 literal_beside(expr->binary.left, a, b),

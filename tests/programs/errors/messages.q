@@ -59,7 +59,7 @@ attempt(() -> touch(v, 0))           % expect: 'touch' is a kernel, which cannot
 attempt(() -> parallel_do(3, touch)) % expect: 'touch' is given no argument for 'v'
 attempt(() -> parallel_do(3, 1, two))          % expect: 'two' is not a kernel, so it cannot be launched
 attempt(() -> parallel_do(touch, v, 3))        % expect: the last argument of a launch must be a kernel, but it is an int
-attempt(() -> parallel_do(0/0, v, touch))      % expect: a grid cannot have an extent of NaN; each must fit an int
+attempt(() -> parallel_do(0/0, v, touch))      % expect: a grid cannot have an extent of nan; each must fit an int
 attempt(() -> parallel_do([[4], [0]], v, touch))       % expect: a block has 1 to 1024 threads, but this has 0
 attempt(() -> parallel_do([[4], [2048]], v, touch))    % expect: a block has 1 to 1024 threads, but this has 2048
 attempt(() -> parallel_do([2e9, 2e9, 2e9], v, touch))  % expect: this grid has more than 2^63 positions

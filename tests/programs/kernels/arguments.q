@@ -1,4 +1,5 @@
 % Arguments are converted once; kernels have defaults, overloads, captures and function arguments.
+% stats: launches == 11
 function [] = __kernel__ scale(v : vec, gain : int = 2, offset = gain + 0.5, pos : int)
     v[pos] = gain * v[pos] + offset
 end
@@ -7,7 +8,6 @@ parallel_do(2, v, scale)
 print v    % expect: [4.5, 6.5]
 parallel_do(2, v, 3.9, 0, scale)
 print v    % expect: [13.5, 19.5]
-% stats[interp]: launches == 12
 
 function [] = __kernel__ mark(out : vec, x : int, pos : int)
     out[pos] = 1
@@ -31,7 +31,7 @@ parallel_do(3, out, 10, step, drift)
 print out, step    % expect: [110, 111, 112][100, 0]
 
 function out = mapped(f, source : vec'clamped, shift)
-    out = zeros(size(source))
+    out = zeros(numel(source))
     function [] = __kernel__ apply(pos : int)
         out[pos] = f(source[pos + shift])
     end

@@ -31,7 +31,7 @@ attempt(size(m), m, picky)                        % expect: 1
 attempt([size(m), [8, 8]], m, picky_in_blocks)    % expect: 1
 
 function r = __device__ fetch(v : vec'checked, k : int)
-    r = v[k]    % error: 35: 10
+    r = v[k]    % error: 34: index 10
 end
 v = zeros(10)
 parallel_do(20, __kernel__ (pos : int) -> v[0] += fetch(v, pos))

@@ -56,4 +56,4 @@ parallel_do([[6], [4]], v, padded)
 print v    % expect: [4, 1, 2, 1]
 
 print max_block_size([8, 8]), max_block_size(count, [64, 64])    % expect: [8, 8][16, 64]
-print max_block_size([1, 1031]), max_block_size([600, 600, 3])   % expect: [1, 1][1, 300, 3]
+print max_block_size([1, 1031]), max_block_size([600, 600, 3])   % expect: [1, 1][5, 200, 1]

@@ -1,0 +1,45 @@
+"""A test case that runs qso in a folder of its own, with nothing of the user's settings."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+QSO = os.environ["QSO"]
+TIMEOUT = 120  # Only so that a hang ends.
+
+
+class QsoCase(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        settings = ("QSO_DEVICE", "QSO_STATS", "QSO_PATH", "OMP_NUM_THREADS", "EDITRC")
+        self.environment = {k: v for k, v in os.environ.items() if k not in settings}
+        self.environment["XDG_STATE_HOME"] = str(self.folder / "state")
+        self.environment.setdefault("QSO_CACHE_DIR", str(self.folder / "cache"))
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def execute(self, *command, status=0, stdin="", stderr=subprocess.PIPE, **variables):
+        result = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self.environment | variables,
+            input=stdin,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+            timeout=TIMEOUT,
+            check=False,
+        )
+        self.assertEqual(result.returncode, status, f"{command}\n{result.stdout}{result.stderr}")
+        return result
+
+    def qso(self, *arguments, **options):
+        return self.execute(QSO, *arguments, **options)
