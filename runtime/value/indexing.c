@@ -244,6 +244,17 @@ Status value_store(Runtime *rt, Value base, AccessMode mode, const Index *indice
     return status;
 }
 
+// So that `m[:, k] += v` pairs a column with a row, as a plain store does, and does not broadcast.
+static void adopt_shape(Selection *selection, Value source)
+{
+    if (selection->rank == 0 || source.kind != VALUE_ARRAY ||
+        !array_matches(source.array, selection->rank, selection->extents))
+        return;
+    selection->rank = source.array->rank;
+    for (int axis = 0; axis < selection->rank; axis++)
+        selection->extents[axis] = source.array->extents[axis];
+}
+
 static Status update_selection(Runtime *rt, Array *array, const Selection *selection, Op op,
                                bool undotted, Value source, Value *previous)
 {
@@ -274,6 +285,7 @@ Status value_update(Runtime *rt, Value base, AccessMode mode, const Index *indic
     selection.list_count = 0;
     if (!quick_offset(base.array, indices, count, &selection.walk.start))
         TRY(selection_make(rt, base.array, mode, indices, count, &selection));
+    adopt_shape(&selection, source);
     Status status = update_selection(rt, base.array, &selection, op, undotted, source, previous);
     selection_release(rt, &selection);
     return status;

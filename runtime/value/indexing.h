@@ -42,7 +42,8 @@ Status value_index(Runtime *rt, Value base, AccessMode mode, const Index *indice
 Status value_store(Runtime *rt, Value base, AccessMode mode, const Index *indices, int count,
                    Value source);
 // `base[indices] op= source`. Unlike a plain store it follows a remapping mode. `previous`, if not
-// NULL, receives what was there.
+// NULL, receives what was there. A source that matches the slice once the 1s are dropped is paired
+// with it element by element; any other is broadcast.
 Status value_update(Runtime *rt, Value base, AccessMode mode, const Index *indices, int count,
                     Op op, bool undotted, Value source, Value *previous);
 

@@ -218,7 +218,8 @@ static void compare_conversions(Value row, Elem elem, Narrowing narrowing)
     MUST(array_narrow(rt, row.array, elem, narrowing, &converted));
     for (int k = 0; k < LENGTH(samples); k++) {
         Value a = array_get(row.array, k);
-        expect_same("converting", a, a, array_get(converted, k), number_convert(a, elem, narrowing));
+        expect_same("converting", a, a, array_get(converted, k),
+                    number_convert(a, elem, narrowing));
     }
     value_release(rt, value_array(converted));
 }
