@@ -118,7 +118,7 @@ static Token next_token(Scanner *s)
                            "a string ends on its own line; write \"\" for a quote inside it");
         }
 
-        "{!" ([^}"\x00] | ["] [^"\n\x00]* ["])* "}" | "#pragma" [^%\n\x00]* {
+        "{!" ([^}"\n\x00] | ["] [^"\n\x00]* ["] | [;,_] blank* "\n")* "}" | "#pragma" [^%\n\x00]* {
             return token(s, TOKEN_ATTRIBUTE);
         }
         "{!" { return invalid(s, "this attribute is never closed", "end it with `}`"); }
@@ -169,6 +169,7 @@ static Token next_token(Scanner *s)
         "<>"        { return stray(s, "inequality is `!=`"); }
         "@"         { return stray(s, "pass a function by its name, or write `x -> x + 1`"); }
         "#" | "//" | "/*" { return stray(s, "a comment starts with `%`"); }
+        ("++" | "--") / blank* [%\n;)] { return stray(s, "write `n += 1` or `n -= 1`"); }
         "..." / blank* [%\n] { return stray(s, "end a line with `_` to continue it"); }
         [\u2018\u2019\u201C-\u201E] { return stray(s, "a string needs plain quotes: \"text\""); }
         [\u2010-\u2015\u2212]       { return stray(s, "this looks like `-`, but is not"); }

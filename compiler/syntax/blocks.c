@@ -61,6 +61,13 @@ static size_t indentation(Span span)
     return strspn(span.source->text + line.begin, " \t");
 }
 
+static bool follows_else(const Balancer *b, const Token *opener)
+{
+    return opener->kind == TOKEN_IF && opener != b->output.tokens.items &&
+           opener[-1].kind == TOKEN_ELSE &&
+           span_position(opener[-1].span).line == span_position(opener->span).line;
+}
+
 static void add_token(Balancer *b, int kind, Span span)
 {
     LIST_PUSH(b->arena, &b->output.tokens, (Token){.kind = kind, .span = span});
@@ -75,8 +82,7 @@ static void abandon_block(Balancer *b, Span where)
     const char *help = form->opener == TOKEN_REPEAT
                            ? "close it with `until` and a condition"
                            : arena_format(b->arena, "close it with `end` or `%s`", form->closer);
-    if (form->opener == TOKEN_IF && opener != b->output.tokens.items &&
-        opener[-1].kind == TOKEN_ELSE)
+    if (follows_else(b, opener))
         help = "`else if` opens a second `if`; write `elseif` to continue the first";
     token_complain(b->arena, opener, SEVERITY_ERROR,
                    arena_format(b->arena, "this `%s` is never closed", form->word), help);
@@ -103,11 +109,13 @@ static int find_block(const Balancer *b, const Token *token)
 static void close_block(Balancer *b, const Token *closer)
 {
     Block block = b->open.items[--b->open.count];
-    if (b->open.count == 0 || !span_is(closer->span, "end"))
+    if (b->open.count == 0)
         return;
     const Token *opener = &b->output.tokens.items[block.token];
-    bool chained = opener[-1].kind == TOKEN_ELSE;
-    if (block.suspect == NONE && (chained || indentation(closer->span) < indentation(opener->span)))
+    bool chained = follows_else(b, opener);
+    bool borrowed =
+        span_is(closer->span, "end") && indentation(closer->span) < indentation(opener->span);
+    if (block.suspect == NONE && (chained || borrowed))
         block.suspect = block.token;
     Block *outer = &b->open.items[b->open.count - 1];
     if (outer->suspect == NONE)

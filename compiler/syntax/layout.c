@@ -2,6 +2,8 @@
 #include "grammar/parser.h"
 #include "syntax/blocks.h"
 
+#include <string.h>
+
 enum { NONE = -1 };
 
 // A statement, or a bracket in it.
@@ -45,70 +47,6 @@ static int kind_at(const Layout *l, int position)
 static int previous_kind(const Layout *l)
 {
     return kind_at(l, l->output.tokens.count - 1);
-}
-
-static bool is_atom(int kind)
-{
-    return kind == TOKEN_NAME || kind == TOKEN_NUMBER || kind == TOKEN_STRING;
-}
-
-static bool ends_operand(int kind)
-{
-    return is_atom(kind) || kind == ')' || kind == ']' || kind == '}' || kind == TOKEN_CELL_END ||
-           kind == TOKEN_ANY;
-}
-
-static bool starts_operand(int kind)
-{
-    return is_atom(kind) || kind == '(' || kind == '[' || kind == '`' || kind == '-' ||
-           kind == '+' || kind == '!';
-}
-
-static bool ends_statement(int kind)
-{
-    return kind == TOKEN_NEWLINE || kind == ';' || kind == TOKEN_END_OF_FILE || kind == '|' ||
-           token_ends_block(kind);
-}
-
-// Whether a name followed by this token is the target of an assignment.
-static bool follows_target(int kind)
-{
-    return kind == '=' || kind == TOKEN_UPDATE || kind == ':' || kind == '.';
-}
-
-static bool continues_line(int kind)
-{
-    static const int kinds[] = {'+',
-                                '-',
-                                '^',
-                                '\\',
-                                '=',
-                                '?',
-                                TOKEN_PRODUCT,
-                                TOKEN_DOT_POWER,
-                                TOKEN_AND,
-                                TOKEN_OR,
-                                TOKEN_DOTS,
-                                TOKEN_ORDERING,
-                                TOKEN_EQUALITY,
-                                TOKEN_UPDATE,
-                                TOKEN_ARROW,
-                                TOKEN_OTHERWISE,
-                                TOKEN_KERNEL,
-                                TOKEN_DEVICE,
-                                TOKEN_WHERE,
-                                ','};
-    for (int i = 0; i < COUNT(kinds); i++)
-        if (kinds[i] == kind)
-            return true;
-    return false;
-}
-
-static bool starts_statement(int kind)
-{
-    return kind == TOKEN_IF || kind == TOKEN_FOR || kind == TOKEN_WHILE || kind == TOKEN_REPEAT ||
-           kind == TOKEN_TRY || kind == TOKEN_FUNCTION || kind == TOKEN_BREAK ||
-           kind == TOKEN_CONTINUE || kind == TOKEN_RETURN || kind == TOKEN_ATTRIBUTE;
 }
 
 static bool in_header(const Layout *l)
@@ -163,15 +101,12 @@ static void emit(Layout *l, Token token)
 static void abandon_bracket(Layout *l)
 {
     Level level = l->levels.items[--l->levels.count];
-    const char *closer = level.kind == '('   ? ")"
-                         : level.kind == '[' ? "]"
-                         : level.kind == '{' ? "}"
-                                             : "'";
+    char closer = strchr("()[]{}`'", level.kind)[1];
     token_reject(l->arena, &l->output.tokens.items[level.opener],
                  level.kind == '`'
                      ? "this cell literal is never closed"
                      : arena_format(l->arena, "this `%c` is never closed", level.kind),
-                 arena_format(l->arena, "close it with `%s`", closer));
+                 arena_format(l->arena, "close it with `%c`", closer));
 }
 
 // An invalid token probably hides the closers, so it alone takes the blame.
@@ -206,18 +141,18 @@ static Span gap_before(const Layout *l, Token token)
 static bool is_unfinished(const Layout *l)
 {
     return previous_kind(l) != TOKEN_INVALID &&
-           (in_brackets(l) || continues_line(previous_kind(l)));
+           (in_brackets(l) || token_continues_line(previous_kind(l)));
 }
 
 static bool is_print_statement(const Layout *l)
 {
     if (l->statement.first)
-        return is_atom(l->next->kind);
+        return token_is_atom(l->next->kind);
     if (l->next->kind == '(') {
         const Token *after = skip_brackets(l->next);
-        return !ends_statement(after->kind);
+        return !token_ends_statement(after->kind);
     }
-    return !follows_target(l->next->kind);
+    return !token_follows_target(l->next->kind);
 }
 
 static int statement_keyword(const Layout *l, Span word)
@@ -227,12 +162,12 @@ static int statement_keyword(const Layout *l, Span word)
         return TOKEN_TYPE;
     if (span_is(word, "symbolic") && next == TOKEN_NAME)
         return TOKEN_SYMBOLIC;
-    if (span_is(word, "import") && is_atom(next))
+    if (span_is(word, "import") && token_is_atom(next))
         return TOKEN_IMPORT;
     if (span_is(word, "reduction") && (next == TOKEN_NAME || next == '('))
         return TOKEN_REDUCTION;
-    if (span_is(word, "match") && starts_operand(next) &&
-        !(next == '[' && follows_target(skip_brackets(l->next)->kind)))
+    if (span_is(word, "match") && token_starts_operand(next) &&
+        !(next == '[' && token_follows_target(skip_brackets(l->next)->kind)))
         return TOKEN_MATCH;
     return TOKEN_NAME;
 }
@@ -266,10 +201,10 @@ static bool is_logical_word(Span word)
 static void place_atom(Layout *l, Token token)
 {
     int previous = previous_kind(l);
-    if (token.kind == TOKEN_NAME && is_logical_word(token.span) && ends_operand(previous)) {
+    if (token.kind == TOKEN_NAME && is_logical_word(token.span) && token_ends_operand(previous)) {
         token_reject(l->arena, &token, "expected an operator, found a name",
                      "logic is written `a && b` and `a || b`; `and`, `or` and `xor` are functions");
-    } else if (innermost(l)->kind == '[' && ends_operand(previous)) {
+    } else if (innermost(l)->kind == '[' && token_ends_operand(previous)) {
         token_reject(l->arena, &token, "expected `,` between elements",
                      "a vector is [1, 2, 3], and a matrix is [[1, 2], [3, 4]]");
     } else if (token.kind == TOKEN_NAME && previous != '.') {
@@ -293,7 +228,7 @@ static void place_keyword(Layout *l, Token token)
     bool mid_line = l->statement.first && !l->line_start;
     if (mid_line && token.kind != TOKEN_ATTRIBUTE &&
         (previous_kind(l) == '.' ||
-         (token.kind == TOKEN_FUNCTION && !ends_operand(previous_kind(l))))) {
+         (token.kind == TOKEN_FUNCTION && !token_ends_operand(previous_kind(l))))) {
         token.kind = TOKEN_NAME;
     } else if (mid_line && span_is(token.span, "end") && in_square_brackets(l)) {
         token_reject(l->arena, &token, "`end` is not an index",
@@ -345,7 +280,7 @@ static void place_apostrophe(Layout *l, Token token)
         close_bracket(l, token, '`');
         return;
     }
-    if (!ends_operand(previous) && previous != ':' && previous != '.')
+    if (!token_ends_operand(previous) && previous != ':' && previous != '.')
         token_reject(l->arena, &token, "a string needs double quotes", "write \"text\"");
     else if (l->next->kind != TOKEN_NAME)
         token_reject(l->arena, &token, "`'` is not an operator", "write `transpose(a)`");
@@ -357,16 +292,16 @@ static bool continues_list(const Token *token)
 {
     if (token->kind == TOKEN_END_OF_FILE)
         return true;
-    if (!starts_operand(token->kind) || span_is(token->span, "print"))
+    if (!token_starts_operand(token->kind) || span_is(token->span, "print"))
         return false;
-    while (!ends_statement(token->kind) && token->kind != '=' && token->kind != TOKEN_UPDATE)
+    while (!token_ends_statement(token->kind) && token->kind != '=' && token->kind != TOKEN_UPDATE)
         token = token->kind == '(' || token->kind == '[' ? skip_brackets(token) : token + 1;
-    return ends_statement(token->kind);
+    return token_ends_statement(token->kind);
 }
 
 static void place_comma(Layout *l, Token token)
 {
-    bool stray = !in_brackets(l) && ends_statement(l->next->kind) &&
+    bool stray = !in_brackets(l) && token_ends_statement(l->next->kind) &&
                  !(l->statement.has_list && continues_list(skip_newlines(l->next)));
     if (stray || in_header(l))
         end_statement(l, token.span);
@@ -398,7 +333,7 @@ static void place_arrow(Layout *l, Token token)
         return;
     }
     if (previous_kind(l) == ')' && kind_at(l, l->closed_opener) == '(' &&
-        !ends_operand(kind_at(l, l->closed_opener - 1)))
+        !token_ends_operand(kind_at(l, l->closed_opener - 1)))
         l->output.tokens.items[l->closed_opener].kind = TOKEN_PARAMETERS;
     emit(l, token);
 }
@@ -407,7 +342,7 @@ static void place_bar(Layout *l, Token token)
 {
     // An arm may follow another on one line, and is then known by the arrow after its label.
     const Token *label = l->next + (l->next->kind == '-');
-    bool labels = is_atom(label->kind) && label[1].kind == TOKEN_ARROW;
+    bool labels = token_is_atom(label->kind) && label[1].kind == TOKEN_ARROW;
     if (!l->statement.first || l->line_start || labels) {
         end_statement(l, gap_before(l, token));
         token.kind = TOKEN_ARM;
@@ -479,9 +414,9 @@ static void place(Layout *l, Token token)
         place_arrow(l, token);
         break;
     default:
-        if (is_atom(token.kind))
+        if (token_is_atom(token.kind))
             place_atom(l, token);
-        else if (starts_statement(token.kind) || token_ends_block(token.kind))
+        else if (token_starts_statement(token.kind) || token_ends_block(token.kind))
             place_keyword(l, token);
         else
             place_operator(l, token);

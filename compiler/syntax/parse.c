@@ -70,7 +70,7 @@ static const char *describe_expected(Parser *p, const char *const *expected, int
         return "an expression";
     if (is_among("`??`", expected, count))
         return "a type";
-    bool after_operand = is_among("'.'", expected, count);
+    bool after_operand = is_among("'{'", expected, count);
     const char *listed[MAX_LISTED];
     int listed_count = 0;
     for (int i = 0; i < count && listed_count < MAX_LISTED; i++)
@@ -116,8 +116,8 @@ static const char *advise(const Parser *p, const Token *token)
         return "assign the value to the function's result; `return` takes none";
     if (first->kind == TOKEN_FOR && span_is(token->span, "in"))
         return "a loop is written `for k = 0..n-1`";
-    if (token->kind == TOKEN_NEWLINE && previous == earlier && (previous == '+' || previous == '-'))
-        return "write `n += 1` or `n -= 1`";
+    if (first->kind == TOKEN_NAME && token_is_atom(first[1].kind))
+        return "a call needs parentheses, and a declaration is written `n : int`";
     if (token->kind == ',' && first->kind == TOKEN_NAME && previous == TOKEN_NAME && !earlier)
         return "several results are assigned with `[a, b] = f(x)`";
     if (token->kind == '{' || earlier == '{' || previous == '{')

@@ -33,8 +33,18 @@ TokenStream scan_source(Arena *arena, const Source *source);
 // In the result, blocks are balanced and each keyword that closes one starts a statement.
 TokenStream lay_out_tokens(Arena *arena, const TokenStream *scanned);
 
+bool token_is_atom(int kind);
+bool token_starts_operand(int kind);
+bool token_ends_operand(int kind);
+bool token_starts_statement(int kind);
+bool token_ends_statement(int kind);
+// Whether a name followed by this token is the target of an assignment.
+bool token_follows_target(int kind);
+// Whether a line that ends with this token goes on.
+bool token_continues_line(int kind);
 // Whether a keyword ends a run of statements, as `end` and `else` do.
 bool token_ends_block(int kind);
+
 void token_complain(Arena *arena, Token *token, Severity severity, const char *message,
                     const char *help);
 // Complains, and makes the token invalid.

@@ -10,6 +10,11 @@ if ~done                        % error: 9: unexpected `~`
     last = v[end]               % error: 10: `end` is not an index
 endif
 ok = a & b                      % error: 12: unexpected `&`
+n++                             % error: 13: unexpected `++`
+if a
+else if b                       % error: 15: this `if` is never closed
+endif
+% stderr: write `elseif`
 % stderr: a range is written `first..last`
 % stderr: write `transpose(a)`
 % stderr: [[1, 2], [3, 4]]

@@ -1,47 +1,25 @@
-// Prints the program IR, with only the parentheses that precedence needs.
-#include "ir/print.h"
+// Prints expressions, with only the parentheses that precedence needs.
+#include "ir/printer.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum {
-    LEVEL_ASSIGN,
-    LEVEL_CONDITIONAL,
-    LEVEL_OR,
-    LEVEL_AND,
-    LEVEL_EQUALITY,
-    LEVEL_ORDERING,
-    LEVEL_RANGE,
-    LEVEL_SUM,
-    LEVEL_PRODUCT,
-    LEVEL_UNARY,
-    LEVEL_POWER,
-    LEVEL_POSTFIX,
-} Level;
-
-typedef struct {
-    Text *text;
-    const Program *program;
-    bool detailed;
-    int indent;
-} Printer;
-
-static void print_at(Printer *p, const Expr *expr, Level level);
+static void print_at(Printer *p, const Expr *expr, Precedence level);
 
 static void add(Printer *p, const char *string)
 {
     text_add(p->text, string);
 }
 
-static void print_after(Printer *p, const char *prefix, const Expr *expr, Level level)
+void printer_expr(Printer *p, const char *prefix, const Expr *expr, Precedence level)
 {
     add(p, prefix);
     print_at(p, expr, level);
 }
 
-static Level op_level(Op op)
+static Precedence op_level(Op op)
 {
     if (op == OP_OR || op == OP_AND)
         return op == OP_OR ? LEVEL_OR : LEVEL_AND;
@@ -65,7 +43,7 @@ static bool is_negative(Value number)
     return signbit(elem_is_complex(number.elem) ? number.imag : number.real);
 }
 
-static Level expr_level(const Printer *p, const Expr *expr)
+static Precedence expr_level(const Printer *p, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_NUMBER:
@@ -114,7 +92,7 @@ static void print_number(Printer *p, const Expr *expr)
         print_real(p, expr->number.precise.imag, "i");
 }
 
-static void print_string(Printer *p, const char *string)
+void printer_string(Printer *p, const char *string)
 {
     add(p, "\"");
     for (; *string; string++)
@@ -123,7 +101,7 @@ static void print_string(Printer *p, const char *string)
 }
 
 // In a dump, `x@3` is global 3 and `^x` is a capture.
-static void print_variable(Printer *p, const Variable *variable)
+void printer_variable(Printer *p, const Variable *variable)
 {
     add(p, p->detailed && variable->storage == STORAGE_CAPTURE ? "^" : "");
     add(p, variable->name);
@@ -131,17 +109,20 @@ static void print_variable(Printer *p, const Variable *variable)
         text_format(p->text, "@%d", variable->slot);
 }
 
-static void print_name(Printer *p, const Function *function)
+void printer_name(Printer *p, const Function *function)
 {
     add(p, function->name);
     if (p->detailed)
         text_format(p->text, "#%d", function->id);
 }
 
-static void print_type(Printer *p, const char *prefix, const TypeSpec *type)
+void printer_type(Printer *p, const char *prefix, const TypeSpec *type)
 {
-    if (type)
-        text_format(p->text, "%s%s", prefix, spec_text(type, p->program->scalar).text);
+    if (!type)
+        return;
+    text_format(p->text, "%s%s", prefix, spec_text(type, p->program->scalar).text);
+    if (type->mode != ACCESS_DEFAULT)
+        text_format(p->text, "'%s", access_name(type->mode));
 }
 
 static void print_list(Printer *p, const char *open, const ExprList *list, const char *separator,
@@ -149,7 +130,7 @@ static void print_list(Printer *p, const char *open, const ExprList *list, const
 {
     add(p, open);
     for (int i = 0; i < list->count; i++)
-        print_after(p, i > 0 ? separator : "", list->items[i], LEVEL_ASSIGN);
+        printer_expr(p, i > 0 ? separator : "", list->items[i], LEVEL_ASSIGN);
     add(p, close);
 }
 
@@ -163,7 +144,7 @@ static void print_unary(Printer *p, const Expr *expr)
 {
     bool named = op_level(expr->unary.op) == LEVEL_POSTFIX;
     add(p, spelling(expr->unary.op, false));
-    print_after(p, named ? "(" : "", expr->unary.operand, named ? LEVEL_ASSIGN : LEVEL_POWER);
+    printer_expr(p, named ? "(" : "", expr->unary.operand, named ? LEVEL_ASSIGN : LEVEL_POWER);
     add(p, named ? ")" : "");
 }
 
@@ -185,8 +166,8 @@ static void print_binary(Printer *p, const Expr *expr)
         add(p, ")");
     } else if (op_level(op) == LEVEL_POSTFIX) {
         add(p, spelling(op, false));
-        print_after(p, "(", expr->binary.left, LEVEL_ASSIGN);
-        print_after(p, ", ", expr->binary.right, LEVEL_ASSIGN);
+        printer_expr(p, "(", expr->binary.left, LEVEL_ASSIGN);
+        printer_expr(p, ", ", expr->binary.right, LEVEL_ASSIGN);
         add(p, ")");
     } else {
         print_infix(p, op, expr->binary.undotted, expr->binary.left, expr->binary.right);
@@ -209,7 +190,7 @@ static void print_multiply_add(Printer *p, const Expr *expr)
         text_format(p->text, " %s 2", spelling(OP_POW, form.undotted));
     }
     if (!expr->multiply_add.addend_first)
-        print_after(p, sign, expr->multiply_add.addend, LEVEL_PRODUCT);
+        printer_expr(p, sign, expr->multiply_add.addend, LEVEL_PRODUCT);
     add(p, p->detailed ? ")" : "");
 }
 
@@ -230,9 +211,9 @@ static void print_call(Printer *p, const Expr *call)
 static void print_assignment(Printer *p, const Expr *expr)
 {
     print_at(p, expr->assign.target, LEVEL_POSTFIX);
-    print_type(p, " : ", expr->assign.type);
+    printer_type(p, " : ", expr->assign.type);
     if (p->detailed)
-        print_type(p, " as ", expr->assign.earlier_type);
+        printer_type(p, " as ", expr->assign.earlier_type);
     text_format(p->text, " %s= %s",
                 expr->assign.compound ? spelling(expr->assign.op, expr->assign.undotted) : "",
                 expr->assign.absorbs && p->detailed ? "in place " : "");
@@ -254,25 +235,25 @@ static void print_bare(Printer *p, const Expr *expr)
         print_number(p, expr);
         break;
     case EXPR_STRING:
-        print_string(p, expr->string.text);
+        printer_string(p, expr->string.text);
         break;
     case EXPR_NULL:
         add(p, "null");
         break;
     case EXPR_VARIABLE:
-        print_variable(p, expr->variable);
+        printer_variable(p, expr->variable);
         break;
     case EXPR_BUILTIN:
         add(p, expr->builtin->name);
         break;
     case EXPR_TYPE:
-        print_type(p, "", expr->type);
+        printer_type(p, "", expr->type);
         break;
     case EXPR_SELF:
         add(p, p->detailed ? "self" : span_text(p->text->arena, expr->span));
         break;
     case EXPR_FUNCTION:
-        print_name(p, expr->function);
+        printer_name(p, expr->function);
         break;
     case EXPR_UNARY:
         print_unary(p, expr);
@@ -286,14 +267,14 @@ static void print_bare(Printer *p, const Expr *expr)
         break;
     case EXPR_CONDITIONAL:
         print_at(p, expr->conditional.condition, LEVEL_OR);
-        print_after(p, " ? ", expr->conditional.then, LEVEL_CONDITIONAL);
-        print_after(p, " : ", expr->conditional.otherwise, LEVEL_CONDITIONAL);
+        printer_expr(p, " ? ", expr->conditional.then, LEVEL_CONDITIONAL);
+        printer_expr(p, " : ", expr->conditional.otherwise, LEVEL_CONDITIONAL);
         break;
     case EXPR_RANGE:
         print_at(p, expr->range.first, LEVEL_SUM);
         if (expr->range.step)
-            print_after(p, "..", expr->range.step, LEVEL_SUM);
-        print_after(p, "..", expr->range.last, LEVEL_SUM);
+            printer_expr(p, "..", expr->range.step, LEVEL_SUM);
+        printer_expr(p, "..", expr->range.last, LEVEL_SUM);
         break;
     case EXPR_ALL:
         add(p, ":");
@@ -320,7 +301,7 @@ static void print_bare(Printer *p, const Expr *expr)
         print_call(p, expr);
         break;
     case EXPR_SPREAD:
-        print_after(p, "...", expr->spread, LEVEL_POSTFIX);
+        printer_expr(p, "...", expr->spread, LEVEL_POSTFIX);
         break;
     case EXPR_ASSIGN:
         print_assignment(p, expr);
@@ -329,8 +310,8 @@ static void print_bare(Printer *p, const Expr *expr)
         add(p, "_");
         break;
     case EXPR_IS_TYPE:
-        print_after(p, "type(", expr->is_type.operand, LEVEL_CONDITIONAL);
-        print_type(p, ", \"", expr->is_type.type);
+        printer_expr(p, "type(", expr->is_type.operand, LEVEL_CONDITIONAL);
+        printer_type(p, ", \"", expr->is_type.type);
         add(p, "\")");
         break;
     case EXPR_FAIL:
@@ -339,7 +320,7 @@ static void print_bare(Printer *p, const Expr *expr)
     }
 }
 
-static void print_at(Printer *p, const Expr *expr, Level level)
+static void print_at(Printer *p, const Expr *expr, Precedence level)
 {
     bool enclosed = expr_level(p, expr) < level;
     add(p, enclosed ? "(" : "");
@@ -350,169 +331,4 @@ static void print_at(Printer *p, const Expr *expr, Level level)
 void print_expr(Text *text, const Program *program, const Expr *expr)
 {
     print_bare(&(Printer){.text = text, .program = program}, expr);
-}
-
-static void start_line(Printer *p, const char *words)
-{
-    text_format(p->text, "\n%*s%s", 4 * p->indent, "", words);
-}
-
-static void print_stmt(Printer *p, const Stmt *stmt);
-
-static void print_block(Printer *p, const StmtList *block, const char *closer)
-{
-    p->indent++;
-    for (int i = 0; i < block->count; i++)
-        print_stmt(p, block->items[i]);
-    p->indent--;
-    if (closer)
-        start_line(p, closer);
-}
-
-static void print_line(Printer *p, const char *words, const Expr *expr)
-{
-    start_line(p, words);
-    print_bare(p, expr);
-}
-
-static void print_loop(Printer *p, const Stmt *stmt)
-{
-    static const char *const schedules[] = {[SCHEDULE_PARALLEL] = "{!parallel for}",
-                                            [SCHEDULE_SERIAL] = "{!serial for}",
-                                            [SCHEDULE_INTERPRETED] = "{!interpreted for}"};
-    if (stmt->loop.schedule != SCHEDULE_AUTO)
-        start_line(p, schedules[stmt->loop.schedule]);
-    if (stmt->kind == STMT_REPEAT) {
-        start_line(p, "repeat");
-        print_block(p, &stmt->loop.body, NULL);
-        print_line(p, "until ", stmt->loop.control);
-        return;
-    }
-    start_line(p, stmt->kind == STMT_FOR ? "for " : "while ");
-    if (stmt->kind == STMT_FOR)
-        print_variable(p, stmt->loop.variable);
-    print_after(p, stmt->kind == STMT_FOR ? " = " : "", stmt->loop.control, LEVEL_ASSIGN);
-    print_block(p, &stmt->loop.body, "end");
-}
-
-static void print_match(Printer *p, const Stmt *stmt)
-{
-    print_line(p, "match ", stmt->match.subject);
-    add(p, " with");
-    for (int i = 0; i < stmt->match.arms.count; i++) {
-        const MatchArm *arm = &stmt->match.arms.items[i];
-        if (arm->label)
-            print_line(p, "| ", arm->label);
-        else
-            start_line(p, "| _");
-        add(p, " ->");
-        print_block(p, &arm->body, NULL);
-    }
-    start_line(p, "end");
-}
-
-static void print_stmt(Printer *p, const Stmt *stmt)
-{
-    switch (stmt->kind) {
-    case STMT_EXPR:
-        print_line(p, "", stmt->expr);
-        break;
-    case STMT_DEFINE:
-        start_line(p, stmt->define.overloads ? "overload " : "define ");
-        print_variable(p, stmt->define.variable);
-        add(p, " = ");
-        print_name(p, stmt->define.function);
-        break;
-    case STMT_IF:
-        print_line(p, "if ", stmt->branch.condition);
-        print_block(p, &stmt->branch.then, stmt->branch.otherwise.count > 0 ? "else" : NULL);
-        print_block(p, &stmt->branch.otherwise, "end");
-        break;
-    case STMT_FOR:
-    case STMT_WHILE:
-    case STMT_REPEAT:
-        print_loop(p, stmt);
-        break;
-    case STMT_MATCH:
-        print_match(p, stmt);
-        break;
-    case STMT_TRY:
-        start_line(p, "try");
-        print_block(p, &stmt->attempt.body, stmt->attempt.variable ? "catch " : "catch");
-        if (stmt->attempt.variable)
-            print_variable(p, stmt->attempt.variable);
-        print_block(p, &stmt->attempt.handler, "end");
-        break;
-    case STMT_BREAK:
-        start_line(p, "break");
-        break;
-    case STMT_CONTINUE:
-        start_line(p, "continue");
-        break;
-    case STMT_RETURN:
-        start_line(p, "return");
-        break;
-    case STMT_BARRIER:
-        start_line(p, "syncthreads");
-        break;
-    case STMT_IMPORT:
-        start_line(p, "import ");
-        print_string(p, stmt->module->source->path);
-        break;
-    }
-}
-
-static void print_parameters(Printer *p, const char *open, const ParameterList *list,
-                             const char *close)
-{
-    add(p, open);
-    for (int i = 0; i < list->count; i++) {
-        const Parameter *parameter = &list->items[i];
-        text_format(p->text, "%s%s%s%s", i > 0 ? ", " : "", parameter->variadic ? "..." : "",
-                    parameter->supply == SUPPLY_ARGUMENT ? "" : "supplied ",
-                    parameter->variable->name);
-        print_type(p, " : ", parameter->type);
-        if (parameter->default_value)
-            print_after(p, " = ", parameter->default_value, LEVEL_CONDITIONAL);
-    }
-    add(p, close);
-}
-
-static void print_facts(Printer *p, const char *role, const Variable *variable, const Expr *source)
-{
-    start_line(p, role);
-    print_variable(p, variable);
-    if (source)
-        print_after(p, " from ", source, LEVEL_ASSIGN);
-    if (variable->fallback)
-        print_after(p, ", or else ", variable->fallback, LEVEL_ASSIGN);
-    add(p, variable->may_be_written ? ", may be written" : "");
-}
-
-void print_function(Text *text, const Program *program, const Function *function)
-{
-    static const char *const kinds[] = {
-        [FUNCTION_HOST] = "", [FUNCTION_DEVICE] = "__device__ ", [FUNCTION_KERNEL] = "__kernel__ "};
-    Printer printer = {text, program, true, 1};
-    Printer *p = &printer;
-    text_format(text, "\n%% %s:%d\n", function->span.source->path,
-                span_position(function->span).line);
-    if (function->lambda_body || function->constructs)
-        add(p, function->constructs ? "constructor " : "lambda ");
-    else
-        print_parameters(p, "function [", &function->results, "] = ");
-    add(p, kinds[function->kind]);
-    print_name(p, function);
-    print_parameters(p, "(", &function->parameters, ")");
-    for (int i = 0; i < function->locals.count; i++)
-        print_facts(p, "% local ", function->locals.items[i], NULL);
-    for (int i = 0; i < function->captures.count; i++)
-        print_facts(p, "% capture ", function->captures.items[i].inner,
-                    function->captures.items[i].outer);
-    for (int i = 0; i < function->globals.count; i++)
-        print_facts(p, "% global ", function->globals.items[i], NULL);
-    if (function->lambda_body)
-        print_line(p, "", function->lambda_body);
-    p->indent = 0;
-    print_block(p, &function->body, "end\n");
 }
