@@ -138,10 +138,18 @@ static Span gap_before(const Layout *l, Token token)
     return (Span){token.span.source, end, end};
 }
 
+// A string that is never closed has swallowed the closing brackets of its line.
+static bool ends_in_open_string(const Layout *l)
+{
+    if (previous_kind(l) != TOKEN_INVALID)
+        return false;
+    Span span = l->output.tokens.items[l->output.tokens.count - 1].span;
+    return span.source->text[span.begin] == '"';
+}
+
 static bool is_unfinished(const Layout *l)
 {
-    return previous_kind(l) != TOKEN_INVALID &&
-           (in_brackets(l) || token_continues_line(previous_kind(l)));
+    return in_brackets(l) ? !ends_in_open_string(l) : token_continues_line(previous_kind(l));
 }
 
 static bool is_print_statement(const Layout *l)
@@ -374,11 +382,8 @@ static void place(Layout *l, Token token)
 {
     switch (token.kind) {
     case TOKEN_NEWLINE:
-        if (!is_unfinished(l)) {
-            if (previous_kind(l) == TOKEN_INVALID)
-                l->levels.count = 1;
+        if (!is_unfinished(l))
             end_statement(l, gap_before(l, token));
-        }
         break;
     case '(':
     case '[':

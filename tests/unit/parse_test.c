@@ -44,7 +44,7 @@ static const struct {
     {"x = * 2\n", PARSE_FAILED},
     {"x = 1)\n", PARSE_FAILED},
     {"print(\"open)\n", PARSE_FAILED},
-    {"f('open\n", PARSE_FAILED},
+    {"m = [1, 2;\n", PARSE_INCOMPLETE},
     {"else\n", PARSE_FAILED},
     {"{!doc\nx = 1\n{!doc}\n", PARSE_FAILED},
 };
