@@ -267,11 +267,11 @@ void pool_release(Pool *pool, void *block, size_t bytes)
         keep_large(pool, (Mapping *)block - 1);
         return;
     }
-    SizeClass class = size_class(bytes);
-    if (SANITIZED || pool->small_kept + class.bytes > MAX_SMALL_KEPT) {
+    if (SANITIZED || pool->small_kept + bytes > MAX_SMALL_KEPT) {
         free(block);
         return;
     }
+    SizeClass class = size_class(bytes);
     FreeBlock *freed = block;
     freed->next = pool->free_blocks[class.position];
     pool->free_blocks[class.position] = freed;

@@ -196,7 +196,7 @@ static Status add_to_product(Runtime *rt, MultiplyAdd form, Value product, Value
                             1 | (unsigned)c_dying << 1, result);
     if (!form.negate_addend)
         return value_binary(rt, OP_SUB, c, product, 2 | c_dying, result);
-    Value negated;
+    Value negated = {0};
     TRY(value_unary(rt, OP_NEG, product, 1, &negated));
     Status status = value_binary(rt, OP_SUB, negated, c, 1 | (unsigned)c_dying << 1, result);
     value_release(rt, negated);
@@ -207,7 +207,7 @@ static Status multiply_then_add(Runtime *rt, MultiplyAdd form, Value a, Value b,
                                 unsigned dying, Value *result)
 {
     // The product must not overwrite an addend that was borrowed from the same variable.
-    Value product;
+    Value product = {0};
     value_retain(c);
     Status status =
         (form.undotted ? value_undotted : value_binary)(rt, OP_MUL, a, b, dying & 3, &product);
@@ -232,6 +232,8 @@ Status value_multiply_add(Runtime *rt, MultiplyAdd form, Value a, Value b, Value
         *result = fuse_numbers(form, elem, as_real(a, elem), as_real(b, elem), as_real(c, elem));
         return STATUS_OK;
     }
+    if (form.undotted && form.power && is_matrix(a))
+        return value_undotted(rt, OP_POW_WHOLE, a, value_int(2), 0, result);
     elem = elem_promote(value_elem(a), value_elem(b));
     if (elem_is_real(elem) && elem_promote(elem, value_elem(c)) == elem &&
         !(form.undotted && is_matrix_product(a, b)))

@@ -32,6 +32,7 @@ typedef struct {
     bool undotted; // The product was written `*` or `^`.
     bool negate_product;
     bool negate_addend;
+    bool power; // The product was written as a square, which `^` refuses for a matrix.
 } MultiplyAdd;
 
 // a * b + c. It rounds once if the product is element-wise and real and the sum has the product's

@@ -200,8 +200,9 @@ static Status store_selection(Runtime *rt, Array *array, const Selection *select
 {
     if (selection->rank == 0)
         return store_element(rt, array, selection->walk.start, source);
-    Array *from = source.kind == VALUE_ARRAY ? source.array : NULL;
-    if (from && (from->count > 0 || selection->count > 0) &&
+    bool fills = source.kind != VALUE_ARRAY;
+    Array *from = fills ? NULL : source.array;
+    if (!fills && (from->count > 0 || selection->count > 0) &&
         !array_matches(from, selection->rank, selection->extents))
         return runtime_fail(rt, "cannot store a %s array into a %s slice: the sizes must match",
                             shape_text(from->rank, from->extents).text,
@@ -209,7 +210,7 @@ static Status store_selection(Runtime *rt, Array *array, const Selection *select
     TRY(admit(rt, array, value_elem(source), source));
     if (selection->count == 0)
         return STATUS_OK;
-    if (from && (from == array || from->elem != array->elem)) {
+    if (!fills && (from == array || from->elem != array->elem)) {
         TRY(array_convert(rt, source.array, array->elem, &from));
         source = value_array(from);
     } else {

@@ -114,7 +114,8 @@ static Status convert_field(Runtime *rt, const ClassInfo *info, int position, Va
 {
     const ClassField *field = &info->fields[position];
     Value coerced;
-    if (spec_coerce(rt, field->type, value, true, &coerced) != STATUS_OK)
+    bool shares = !spec_changes_integers(field->type, value);
+    if (spec_coerce(rt, field->type, value, shares, &coerced) != STATUS_OK)
         return runtime_fail(rt, "field '%s' of '%s': %s", field->name, info->name, rt->error);
     Status status = own_field_value(rt, field->type, coerced, 0, converted);
     value_release(rt, coerced);

@@ -52,8 +52,3 @@ Status runtime_fail(Runtime *rt, const char *format, ...)
     memcpy(rt->error, message, strlen(message) + 1);
     return STATUS_ERROR;
 }
-
-Status runtime_out_of_memory(Runtime *rt)
-{
-    return runtime_fail(rt, "out of memory");
-}

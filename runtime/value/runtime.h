@@ -66,6 +66,11 @@ void runtime_close(Runtime *rt);
 
 // Records a message and returns STATUS_ERROR.
 Status runtime_fail(Runtime *rt, const char *format, ...) __attribute__((format(printf, 2, 3)));
-Status runtime_out_of_memory(Runtime *rt);
+
+static inline Status runtime_out_of_memory(Runtime *rt)
+{
+    runtime_fail(rt, "out of memory");
+    return STATUS_ERROR;
+}
 
 #endif

@@ -189,6 +189,12 @@ Status spec_convert(Runtime *rt, const TypeSpec *spec, Value value, Value *resul
     return STATUS_OK;
 }
 
+bool spec_changes_integers(const TypeSpec *spec, Value value)
+{
+    return spec->kind == SPEC_ARRAY && elem_is_integer(spec_element(spec)) &&
+           value_elem(value) != spec_element(spec);
+}
+
 // Whether stores through the declared name must reach an array that others can see.
 static bool must_share(const TypeSpec *spec, const Array *array, bool may_be_written)
 {

@@ -73,6 +73,10 @@ Fit spec_fit(const TypeSpec *spec, Value value);
 Status spec_coerce(Runtime *rt, const TypeSpec *spec, Value value, bool may_be_written,
                    Value *result);
 
+// Whether `spec` asks for integers of another type than an array holds. A variable or field, unlike
+// a parameter, then gets a converted copy even if it may be written.
+bool spec_changes_integers(const TypeSpec *spec, Value value);
+
 // Converts a number, or the numbers of an array into a new one, to a SPEC_NUMBER.
 Status spec_convert(Runtime *rt, const TypeSpec *spec, Value value, Value *result);
 

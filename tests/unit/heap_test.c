@@ -103,8 +103,8 @@ static Status run_operation(int which, const Value *inputs, Value *result)
     case 0:
         return value_binary(rt, OP_ADD, matrix, half, 0, result);
     case 1:
-        return value_multiply_add(rt, (MultiplyAdd){true, true, true}, matrix, matrix, half, 0,
-                                  result);
+        return value_multiply_add(rt, (MultiplyAdd){true, true, true, false}, matrix, matrix, half,
+                                  0, result);
     case 2:
         return value_index(rt, matrix, ACCESS_SAFE, lists, 2, result);
     case 3:

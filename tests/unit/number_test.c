@@ -178,7 +178,8 @@ static Value sample_array(Elem elem, bool column)
     Array *array = NULL;
     MUST(array_new(rt, elem, 2, (int64_t[]){column ? count : 1, column ? 1 : count}, &array));
     for (int k = 0; k < count; k++)
-        array_set(rt, array, k, value_complex(ELEM_C64, samples[k], samples[(7 * k) % count]));
+        array_set(rt, array, k,
+                  value_complex(ELEM_C64, samples[k], samples[7 * k % LENGTH(samples)]));
     return value_array(array);
 }
 
@@ -232,7 +233,7 @@ START_TEST(arrays_and_numbers_agree_for_all_types)
         for (int op = 0; op < OP_COUNT; op++)
             compare_paths(op, column, row);
         for (int signs = 0; signs < 4; signs++)
-            compare_multiply_adds((MultiplyAdd){false, signs & 1, signs & 2}, column, row);
+            compare_multiply_adds((MultiplyAdd){false, signs & 1, signs & 2, false}, column, row);
         compare_conversions(row, elem, NARROW_SATURATE);
         compare_conversions(row, elem, NARROW_WRAP);
         value_release(rt, column);
