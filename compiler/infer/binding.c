@@ -1,0 +1,230 @@
+// Matches arguments to parameters, deduces type parameters, and converts for annotations.
+#include "infer/rules.h"
+
+#include <string.h>
+
+enum { NO_ARGUMENT = -1 };
+
+typedef enum { MATCHED, TOO_MANY, UNKNOWN_NAME, GIVEN_TWICE, MISSING } Verdict;
+
+typedef struct {
+    Verdict verdict;
+    int culprit;    // The argument at fault, or the parameter if one is MISSING.
+    int positional; // The number of arguments without a name.
+    int *sources;   // Each parameter's argument; a variadic one takes those from there on.
+} Match;
+
+static int find_parameter(const Function *function, const char *name)
+{
+    for (int p = 0; p < function->parameters.count; p++) {
+        const Parameter *parameter = &function->parameters.items[p];
+        if (parameter->supply == SUPPLY_ARGUMENT && !parameter->variadic &&
+            strcmp(parameter->variable->name, name) == 0)
+            return p;
+    }
+    return -1;
+}
+
+static Match match_arguments(Frame *frame, const Function *function, const Call *call)
+{
+    const ParameterList *parameters = &function->parameters;
+    int *sources = ARENA_ARRAY(frame->in->arena, int, parameters->count);
+    int positional = call_positional_count(call);
+    int next = 0;
+    for (int p = 0; p < parameters->count; p++) {
+        bool takes = parameters->items[p].supply == SUPPLY_ARGUMENT && next < positional;
+        sources[p] = takes ? next : NO_ARGUMENT;
+        if (takes)
+            next = parameters->items[p].variadic ? positional : next + 1;
+    }
+    if (next < positional)
+        return (Match){TOO_MANY, next, positional, sources};
+    for (int k = positional; k < call->args.count; k++) {
+        int p = find_parameter(function, call->args.items[k].name);
+        if (p < 0 || sources[p] != NO_ARGUMENT)
+            return (Match){p < 0 ? UNKNOWN_NAME : GIVEN_TWICE, k, positional, sources};
+        sources[p] = k;
+    }
+    for (int p = 0; p < parameters->count && !function->constructs; p++) {
+        const Parameter *parameter = &parameters->items[p];
+        if (sources[p] == NO_ARGUMENT && parameter->supply == SUPPLY_ARGUMENT &&
+            !parameter->variadic && !parameter->default_value)
+            return (Match){MISSING, p, positional, sources};
+    }
+    return (Match){MATCHED, 0, positional, sources};
+}
+
+int call_positional_count(const Call *call)
+{
+    int positional = call->args.count;
+    while (positional > 0 && call->args.items[positional - 1].name)
+        positional--;
+    return positional;
+}
+
+int binding_score(Frame *frame, const Function *function, const Call *call)
+{
+    Match match = match_arguments(frame, function, call);
+    int score = match.verdict == MATCHED ? 2 : -1;
+    for (int p = 0; p < function->parameters.count && score >= 0; p++) {
+        const Parameter *parameter = &function->parameters.items[p];
+        int source = match.sources[p];
+        if (parameter->variadic) {
+            score += 2 * FIT_ANY * (source == NO_ARGUMENT ? 0 : match.positional - source) - 1;
+        } else if (source != NO_ARGUMENT) {
+            const Fact *fact = call->args.items[source].fact;
+            Fit fit = parameter->type ? spec_fit_fact(parameter->type, fact) : FIT_ANY;
+            score = fit == FIT_NONE ? -1 : score + 2 * (int)fit;
+        }
+    }
+    return score;
+}
+
+static void fault_for_name(Frame *frame, const Function *function, const char *name)
+{
+    fault_add(frame, "'%s' has no %s named '%s'", function->name,
+          function->constructs ? "field" : "parameter", name);
+    Suggestion suggestion = {.wanted = name};
+    for (int p = 0; p < function->parameters.count; p++)
+        suggestion_consider(&suggestion, function->parameters.items[p].variable->name);
+    fault_suggest(frame, &suggestion);
+}
+
+static void fault_for_match(Frame *frame, const Function *function, const Call *call, Match match)
+{
+    if (match.verdict == UNKNOWN_NAME) {
+        fault_for_name(frame, function, call->args.items[match.culprit].name);
+        return;
+    }
+    if (match.verdict == GIVEN_TWICE)
+        fault_add(frame, "the argument '%s' of '%s' is given twice",
+              call->args.items[match.culprit].name, function->name);
+    else if (match.verdict == MISSING)
+        fault_add(frame, "'%s' needs the argument '%s'", function->name,
+              function->parameters.items[match.culprit].variable->name);
+    else
+        fault_add(frame, "'%s' takes at most %d argument%s, but is given %d", function->name,
+              match.culprit, match.culprit == 1 ? "" : "s", match.positional);
+    fault_help(frame, "it is declared as %s", fault_signature(frame, function));
+}
+
+// What `spec` leaves of `actual` for the type parameter inside it, or NULL if that is not known.
+static const TypeSpec *part_for_parameter(Inference *in, const TypeSpec *spec, const Fact *actual)
+{
+    const TypeSpec *found = NULL;
+    for (int k = 0; k < fact_alternative_count(actual); k++) {
+        const TypeSpec *part = spec_of_fact(in, fact_alternative(actual, k));
+        for (const TypeSpec *outer = spec;
+             part && outer->kind == SPEC_ARRAY && part->kind == SPEC_ARRAY; outer = outer->element)
+            part = part->element;
+        if (!part || (found && part != found))
+            return NULL;
+        found = part;
+    }
+    return found;
+}
+
+// The elements of an array settle a type parameter. Among plain numbers the wider type wins.
+static const Fact *deduce(Frame *frame, const Function *function, int position, const Call *call,
+                          const int *sources)
+{
+    const TypeSpec *deduced = NULL;
+    for (int p = 0; p < function->parameters.count; p++) {
+        const TypeSpec *spec = function->parameters.items[p].type;
+        const TypeSpec *inner = spec;
+        while (inner && inner->kind == SPEC_ARRAY)
+            inner = inner->element;
+        if (!inner || inner->kind != SPEC_PARAMETER || sources[p] == NO_ARGUMENT ||
+            strcmp(inner->name, function->type_parameters.items[position]->name) != 0)
+            continue;
+        const TypeSpec *part =
+            part_for_parameter(frame->in, spec, call->args.items[sources[p]].fact);
+        if (!part || spec != inner || part->kind != SPEC_NUMBER)
+            return spec_as_value(frame->in, part);
+        if (!deduced || part->elem > deduced->elem)
+            deduced = part;
+    }
+    return spec_as_value(frame->in, deduced);
+}
+
+typedef struct {
+    Frame *frame;
+    const Function *function;
+    const Fact **inputs;
+} Binding;
+
+static const Fact *convert_argument(const Binding *binding, const Parameter *parameter,
+                                    CallArgument argument)
+{
+    Frame *frame = binding->frame;
+    if (!parameter->type)
+        return convert_mode(frame, argument.fact, ACCESS_DEFAULT);
+    Conversion conversion = {
+        spec_resolve_for(frame->in, parameter->type, binding->function, binding->inputs),
+        sharing_of(argument.source, parameter->variable),
+        binding->function->constructs ? "field" : "argument", parameter->variable->name};
+    if (conversion.spec->fixed &&
+        (frame->instance->device || binding->function->kind != FUNCTION_HOST))
+        conversion.sharing = SHARED_READ_ONLY;
+    const Expr *call = frame->at;
+    frame->at = argument.source ? argument.source : call;
+    const Fact *converted = convert_fact(frame, argument.fact, conversion);
+    frame->at = call;
+    return converted;
+}
+
+// An array annotation describes the gathered vector, and any other each of its items.
+static const Fact *gather(const Binding *binding, const Parameter *parameter,
+                          const CallArgument *args, int count)
+{
+    Frame *frame = binding->frame;
+    bool whole = parameter->type && parameter->type->kind == SPEC_ARRAY;
+    const Fact **items = ARENA_ARRAY(frame->in->arena, const Fact *, count);
+    for (int k = 0; k < count; k++)
+        items[k] = whole ? args[k].fact : convert_argument(binding, parameter, args[k]);
+    if (!whole)
+        return literal_values(frame, items, count);
+    return convert_argument(binding, parameter,
+                            (CallArgument){.fact = literal_cell(frame, items, count)});
+}
+
+int binding_input_count(const Function *function)
+{
+    return 1 + function->parameters.count + function->type_parameters.count;
+}
+
+const Fact **binding_inputs(Frame *frame, const Fact *closure, const Call *call)
+{
+    Inference *in = frame->in;
+    const Function *function = closure->function;
+    Match match = match_arguments(frame, function, call);
+    if (match.verdict != MATCHED) {
+        fault_for_match(frame, function, call, match);
+        return NULL;
+    }
+    const Fact **inputs = ARENA_ARRAY(in->arena, const Fact *, binding_input_count(function));
+    inputs[0] = closure;
+    for (int k = 0; k < function->type_parameters.count; k++)
+        inputs[1 + function->parameters.count + k] =
+            k < call->types.count ? call->types.facts[k]
+                                  : deduce(frame, function, k, call, match.sources);
+    Binding binding = {frame, function, inputs};
+    bool bound = true;
+    for (int p = 0; p < function->parameters.count; p++) {
+        const Parameter *parameter = &function->parameters.items[p];
+        int source = match.sources[p];
+        const Fact *input = in->none;
+        if (parameter->supply != SUPPLY_ARGUMENT)
+            input = launch_supplied(frame, parameter, call->grid);
+        else if (parameter->variadic && source == NO_ARGUMENT)
+            input = gather(&binding, parameter, NULL, 0);
+        else if (parameter->variadic)
+            input =
+                gather(&binding, parameter, call->args.items + source, match.positional - source);
+        else if (source != NO_ARGUMENT)
+            input = convert_argument(&binding, parameter, call->args.items[source]);
+        inputs[p + 1] = input;
+        bound = bound && input != in->never;
+    }
+    return bound ? inputs : NULL;
+}

@@ -1,0 +1,355 @@
+// Calls: finds what is called, chooses among overloads, and takes the results of an instance.
+#include "infer/rules.h"
+
+#include <string.h>
+
+enum { MAX_SPREAD = 32 };
+
+static void push_argument(Frame *frame, Call *call, CallArgument argument)
+{
+    LIST_PUSH(frame->in->arena, &call->args, argument);
+}
+
+void call_add_argument(Frame *frame, Call *call, const char *name, const Expr *expr)
+{
+    if (expr->kind != EXPR_SPREAD) {
+        push_argument(frame, call, (CallArgument){infer_value(frame, expr), name, expr});
+        return;
+    }
+    const Fact *items = infer_value(frame, expr->spread);
+    int32_t count = items->kind == FACT_ARRAY ? fact_element_count(items) : EXTENT_UNKNOWN;
+    if (count == EXTENT_UNKNOWN || count > MAX_SPREAD) {
+        call->open = call->open || items != frame->in->never;
+        push_argument(frame, call, (CallArgument){.fact = items});
+        return;
+    }
+    for (int k = 0; k < count; k++)
+        push_argument(frame, call, (CallArgument){.fact = index_element(frame, items, k)});
+}
+
+Operands call_operands(Frame *frame, const Call *call)
+{
+    const Fact **facts = ARENA_ARRAY(frame->in->arena, const Fact *, call->args.count);
+    for (int k = 0; k < call->args.count; k++)
+        facts[k] = call->args.items[k].fact;
+    return (Operands){facts, call->args.count, NULL};
+}
+
+static const Fact *take_results(Frame *frame, const Function *function, const Fact *results,
+                                int wanted)
+{
+    Inference *in = frame->in;
+    if (results == in->never || results->count == 0)
+        return results == in->never ? results : in->none;
+    if (function->lambda_body || function->constructs)
+        return results->members[0];
+    if (results->count > 1 && wanted > results->count)
+        return fault_add(frame, "'%s' has %d results, but %d are asked for", function->name,
+                     results->count, wanted);
+    const Fact **parts = ARENA_ARRAY(in->arena, const Fact *, results->count);
+    for (int k = 0; k < results->count; k++) {
+        if (k < wanted && results->members[k] == in->none)
+            return fault_add(frame, "'%s' returns without assigning its result '%s'", function->name,
+                         function->results.items[k].variable->name);
+        parts[k] = fact_without(in, results->members[k], FACT_NONE);
+    }
+    return results->count == 1 ? parts[0] : fact_tuple(in, parts, results->count);
+}
+
+// The observer wants default values filled in, and only the instance knows those.
+static void observe(Frame *frame, const Fact *const *inputs, const Instance *instance,
+                    const Call *call)
+{
+    Inference *in = frame->in;
+    const ParameterList *parameters = &instance->function->parameters;
+    if (!frame->reporting || !instance->parameters || instance->function->constructs)
+        return;
+    const Fact **args = ARENA_ARRAY(in->arena, const Fact *, parameters->count);
+    int count = 0;
+    for (int k = 0; k < parameters->count; k++) {
+        const Fact *arg =
+            inputs[k + 1] == in->none ? instance->parameters->members[k] : inputs[k + 1];
+        // Any element of a cell may be null, but no kernel can use that for an array.
+        if (call->grid && fact_has(arg, FACT_ARRAY))
+            arg = fact_without(in, arg, FACT_NULL);
+        if (parameters->items[k].supply == SUPPLY_ARGUMENT)
+            args[count++] = arg;
+    }
+    if (call->grid)
+        observe_launch(frame, inputs[0], call->grid, args, count, call->serial);
+    else
+        observe_call(frame, inputs[0], args, count);
+}
+
+static const Fact *invoke(Frame *frame, const Fact *closure, const Call *call)
+{
+    Inference *in = frame->in;
+    const Function *function = closure->function;
+    if (function->kind == FUNCTION_KERNEL && !call->grid) {
+        fault_add(frame, "'%s' is a kernel, which cannot be called", function->name);
+        return fault_help(frame, "launch it with parallel_do(grid, arguments..., kernel)");
+    }
+    if (function->kind != FUNCTION_KERNEL && call->grid) {
+        fault_add(frame, "'%s' is not a kernel, so it cannot be launched", function->name);
+        return fault_help(frame, "a kernel is declared as: function [] = __kernel__ name(...)");
+    }
+    const Fact **inputs = binding_inputs(frame, closure, call);
+    if (!inputs)
+        return in->never;
+    const Fact *key = fact_tuple(in, inputs, binding_input_count(function));
+    Instance *instance =
+        instance_for(in, function, key, frame->instance->device || function->kind != FUNCTION_HOST);
+    const Fact *results = instance_call(frame, instance);
+    observe(frame, inputs, instance, call);
+    return take_results(frame, function, results, call->wanted);
+}
+
+// As choose_overload in the interpreter ranks it.
+static int score_overload(Frame *frame, const Function *function, const Call *call)
+{
+    int score = binding_score(frame, function, call);
+    if (score < 0 || !function->constructs)
+        return score;
+    if (call->args.count > 0 && call->args.items[0].name)
+        return strcmp(frame->function->name, function->name) == 0 ? INT32_MAX : score;
+    return call->args.count < function->parameters.count ? 0 : score;
+}
+
+static const Fact *fault_for_overloads(Frame *frame, const Fact *overloads, const Call *call)
+{
+    Text given = {.arena = frame->in->arena};
+    for (int k = 0; k < call->args.count; k++) {
+        const CallArgument *argument = &call->args.items[k];
+        text_format(&given, "%s%s%s%s", k ? ", " : "", argument->name ? argument->name : "",
+                    argument->name ? " := " : "", fault_describe(frame, argument->fact));
+    }
+    Text known = {.arena = frame->in->arena};
+    for (const Fact *closure = overloads; closure; closure = closure->overload)
+        text_format(&known, "%s%s", closure == overloads ? "" : "; ",
+                    fault_signature(frame, closure->function));
+    fault_add(frame, "no form of '%s' takes %s", overloads->function->name,
+          call->args.count > 0 ? text_string(&given) : "no arguments");
+    return fault_help(frame, "its forms are %s", text_string(&known));
+}
+
+// Whether the choice of an overload depends on what is not known about the arguments.
+static bool is_undecided(const Fact *overloads, Operands args)
+{
+    bool unsized = false;
+    for (int k = 0; k < args.count; k++)
+        unsized = unsized || fact_element_count(args.facts[k]) == EXTENT_UNKNOWN;
+    for (const Fact *closure = overloads; closure && unsized; closure = closure->overload) {
+        const ParameterList *parameters = &closure->function->parameters;
+        for (int p = 0; p < parameters->count; p++) {
+            if (parameters->items[p].type && parameters->items[p].type->fixed)
+                return true;
+        }
+    }
+    return operands_have(args, FACT_ANY);
+}
+
+// Any overload that may suit may be the one.
+static const Fact *invoke_each(Frame *frame, const Fact *overloads, const Call *call)
+{
+    const Fact *result = frame->in->never;
+    int faults = frame->in->faults.count;
+    const Expr *at = frame->at;
+    frame->guessing++;
+    for (const Fact *closure = overloads; closure; closure = closure->overload) {
+        frame->at = at;
+        if (score_overload(frame, closure->function, call) >= 0)
+            result = fact_join(frame->in, result, invoke(frame, closure, call));
+    }
+    frame->guessing--;
+    frame->in->faults.count = faults;
+    return result;
+}
+
+typedef struct {
+    const Fact *overloads;
+    const Builtin *hidden;
+    const Call *call;
+} Choice;
+
+static const Fact *choose_overload(Frame *frame, Operands args)
+{
+    const Choice *choice = args.context;
+    Call call = *choice->call;
+    call.args.items =
+        arena_copy(frame->in->arena, call.args.items, (size_t)args.count, sizeof(CallArgument));
+    for (int k = 0; k < args.count; k++)
+        call.args.items[k].fact = args.facts[k];
+    const Fact *best = NULL;
+    int best_score = -1;
+    for (const Fact *closure = choice->overloads; closure; closure = closure->overload) {
+        int score = score_overload(frame, closure->function, &call);
+        if (score > best_score) {
+            best = closure;
+            best_score = score;
+        }
+    }
+    if (best && choice->overloads->overload && is_undecided(choice->overloads, args))
+        return invoke_each(frame, choice->overloads, &call);
+    if (best)
+        return invoke(frame, best, &call);
+    if (choice->hidden && builtin_takes(choice->hidden, args.count))
+        return call_builtin(frame, choice->hidden, &call);
+    return choice->overloads->overload ? fault_for_overloads(frame, choice->overloads, &call)
+                                       : invoke(frame, choice->overloads, &call);
+}
+
+const Fact *call_closure(Frame *frame, const Fact *closure, const Builtin *hidden, const Call *call)
+{
+    Operands args = call_operands(frame, call);
+    if (call->open) {
+        site_escape(frame->in, closure);
+        return operands_escape(frame, args);
+    }
+    if (!closure->overload && !hidden)
+        return invoke(frame, closure, call);
+    args.context = &(Choice){closure, hidden, call};
+    return rule_apply(frame, choose_overload, args);
+}
+
+static bool refuse_names(Frame *frame, const char *callee, const Call *call)
+{
+    const char *name = call->args.count > 0 ? call->args.items[call->args.count - 1].name : NULL;
+    if (name)
+        fault_add(frame, "'%s' takes no named arguments, but is given '%s'", callee, name);
+    return name != NULL;
+}
+
+const Fact *call_builtin(Frame *frame, const Builtin *builtin, const Call *call)
+{
+    if (frame->instance->device && !(builtin->flags & BUILTIN_DEVICE))
+        return fault_add(frame, "kernel and device code cannot call '%s'", builtin->name);
+    bool serial = strcmp(builtin->name, "serial_do") == 0;
+    if (serial || strcmp(builtin->name, "parallel_do") == 0)
+        return launch_call(frame, call, serial);
+    if (refuse_names(frame, builtin->name, call))
+        return frame->in->never;
+    return builtin_apply(frame, builtin, call);
+}
+
+static const Fact *call_type(Frame *frame, const TypeSpec *spec, const Call *call)
+{
+    Inference *in = frame->in;
+    if (call->open || !spec)
+        return operands_escape(frame, call_operands(frame, call));
+    if (spec->kind != SPEC_CLASS) {
+        return refuse_names(frame, spec_text(spec, in->program->scalar).text, call)
+                   ? in->never
+                   : convert_by_call(frame, spec, call_operands(frame, call));
+    }
+    for (int k = 0; k < in->program->functions.count; k++) {
+        const Function *function = in->program->functions.items[k];
+        if (function->constructs == spec->class_info && function->captures.count == 0)
+            return invoke(frame, infer_closure(frame, function, NULL), call);
+    }
+    return in->never;
+}
+
+typedef struct {
+    const Expr *written; // The callee as it is named.
+    const Call *call;
+} Callee;
+
+// The built-in that the callee's name would mean if the program had not defined it.
+static const Builtin *hidden_builtin(const Frame *frame, const Expr *callee)
+{
+    if (callee->kind == EXPR_SELF)
+        return builtin_find(frame->function->name);
+    while (callee && callee->kind == EXPR_VARIABLE)
+        callee = callee->variable->fallback;
+    return callee && callee->kind == EXPR_BUILTIN ? callee->builtin : NULL;
+}
+
+static const Fact *fault_for_callee(Frame *frame, const Fact *callee, const Expr *written)
+{
+    const char *name = written->kind == EXPR_VARIABLE ? written->variable->name : NULL;
+    const Builtin *hidden = hidden_builtin(frame, written);
+    if (name)
+        fault_add(frame, "'%s' is %s, not a function", name, fault_describe(frame, callee));
+    else
+        fault_add(frame, "this is %s, not a function", fault_describe(frame, callee));
+    if (hidden)
+        return fault_help(frame, "this variable hides the built-in function '%s'", hidden->name);
+    if (callee->kind == FACT_ARRAY || callee->kind == FACT_STRING)
+        return fault_help(frame, "index with square brackets and count from 0, as in %s[0]",
+                          name ? name : "a");
+    return frame->in->never;
+}
+
+static const Fact *call_rule(Frame *frame, Operands operands)
+{
+    const Callee *callee = operands.context;
+    const Fact *fact = operands.facts[0];
+    if (fact->kind == FACT_BUILTIN)
+        return call_builtin(frame, fact->builtin, callee->call);
+    if (fact->kind == FACT_TYPE)
+        return call_type(frame, fact->spec, callee->call);
+    if (fact->kind == FACT_FUNCTION)
+        return call_closure(frame, fact, hidden_builtin(frame, callee->written), callee->call);
+    if (fact->kind == FACT_ANY)
+        return operands_escape(frame, call_operands(frame, callee->call));
+    return fault_for_callee(frame, fact, callee->written);
+}
+
+static const Fact *call_value(Frame *frame, const Fact *callee, const Expr *written,
+                              const Call *call)
+{
+    return rule_apply(frame, call_rule, (Operands){&callee, 1, &(Callee){written, call}});
+}
+
+static const Fact *call_as_method(Frame *frame, const Fact *self, const Callee *callee)
+{
+    const Expr *at = frame->at;
+    const Expr *method = callee->written->field.method;
+    Call call = *callee->call;
+    call.args.count = call.args.capacity = 0;
+    push_argument(frame, &call, (CallArgument){self, NULL, callee->written->field.base});
+    for (int k = 0; k < callee->call->args.count; k++)
+        push_argument(frame, &call, callee->call->args.items[k]);
+    const Fact *function = infer_value(frame, method);
+    frame->at = at;
+    return call_value(frame, function, method, &call);
+}
+
+// `a.f(...)` calls the field if there is one, and otherwise f(a, ...).
+static const Fact *method_rule(Frame *frame, Operands operands)
+{
+    const Callee *callee = operands.context;
+    const Fact *self = operands.facts[0];
+    const char *name = callee->written->field.name;
+    if (callee->written->field.method && field_exists(frame, self, name) == TRUTH_NEVER)
+        return call_as_method(frame, self, callee);
+    return call_value(frame, field_read(frame, self, name), callee->written, callee->call);
+}
+
+// `f[int](...)` names the type parameters of a function; anything else is an element.
+static const Fact *infer_indexed_callee(Frame *frame, const Expr *written, Call *call)
+{
+    const Fact *base = infer_value(frame, written->index.base);
+    if (!fact_has(base, FACT_FUNCTION))
+        return infer_elements(frame, written, base);
+    const ExprList *types = &written->index.indices;
+    call->types = (Operands){infer_indices(frame, types).facts, types->count, NULL};
+    return base;
+}
+
+const Fact *infer_call(Frame *frame, const Expr *expr, int wanted)
+{
+    const Expr *written = expr->call.callee;
+    Call call = {.wanted = wanted};
+    const Fact *head = written->kind == EXPR_INDEX   ? infer_indexed_callee(frame, written, &call)
+                       : written->kind == EXPR_FIELD ? infer_value(frame, written->field.base)
+                                                     : infer_value(frame, written);
+    for (int k = 0; k < expr->call.args.count; k++)
+        call_add_argument(frame, &call, expr->call.args.items[k].name,
+                          expr->call.args.items[k].value);
+    if (!frame->state->live)
+        return frame->in->never;
+    frame->at = expr;
+    return rule_apply(frame, written->kind == EXPR_FIELD ? method_rule : call_rule,
+                      (Operands){&head, 1, &(Callee){written, &call}});
+}

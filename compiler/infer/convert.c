@@ -1,0 +1,211 @@
+// Conversions for annotations, as spec_coerce does them, and types called as functions, as
+// spec_construct does.
+#include "infer/rules.h"
+
+const Fact *convert_number(Inference *in, const Fact *number, Elem elem, Narrowing narrowing)
+{
+    return fact_is_constant(number)
+               ? fact_constant(in, number_convert(number->constant, elem, narrowing))
+               : fact_number(in, elem);
+}
+
+const Fact *convert_elements(Frame *frame, const Fact *array, Elem elem, bool loose)
+{
+    const Fact *items[MAX_ITEMS] = {0};
+    Fact shape = *array;
+    shape.elem = elem;
+    shape.loose = loose;
+    shape.count = elem >= ELEM_I32 && elem != ELEM_U32 && elem != ELEM_U64 ? array->count : 0;
+    shape.members = items;
+    for (int k = 0; k < shape.count; k++)
+        items[k] = convert_number(frame->in, array->members[k], elem, NARROW_SATURATE);
+    return array_made(frame, shape);
+}
+
+const Fact *convert_mode(Frame *frame, const Fact *fact, AccessMode mode)
+{
+    const Fact *result = frame->in->never;
+    for (int k = 0; k < fact_alternative_count(fact); k++) {
+        const Fact *one = fact_alternative(fact, k);
+        if (one->kind == FACT_ARRAY && one->mode != mode) {
+            Fact viewed = *one;
+            viewed.mode = mode;
+            one = fact_intern(frame->in, &viewed);
+        }
+        result = fact_join(frame->in, result, one);
+    }
+    return result;
+}
+
+Sharing sharing_of(const Expr *source, const Variable *holder)
+{
+    if (holder && !holder->may_be_written)
+        return SHARED_READ_ONLY;
+    if (!source)
+        return SHARED_MAYBE;
+    if (source->kind == EXPR_VARIABLE || source->kind == EXPR_FIELD)
+        return SHARED_ALWAYS;
+    bool made_here = source->kind == EXPR_CALL && (source->call.callee->kind == EXPR_BUILTIN ||
+                                                   source->call.callee->kind == EXPR_TYPE);
+    bool may_relay = source->kind == EXPR_CALL || source->kind == EXPR_INDEX ||
+                     source->kind == EXPR_CONDITIONAL || source->kind == EXPR_GROUP ||
+                     source->kind == EXPR_ASSIGN;
+    return may_relay && !made_here ? SHARED_MAYBE : SHARED_NEVER;
+}
+
+// An array that keeps its storage: a loose one widens in place, and stops being loose if it then
+// has the declared integers.
+static const Fact *share_numbers(Frame *frame, const Fact *array, const TypeSpec *element,
+                                 bool visible)
+{
+    Fact after = *array;
+    if (array->loose && spec_fit_fact(element, fact_number(frame->in, array->elem)) >= FIT_WIDENING)
+        after.elem = element->elem;
+    after.loose = array->loose && elem_can_be_loose(after.elem) &&
+                  !(after.elem == element->elem && elem_is_integer(after.elem));
+    if (after.elem == array->elem && after.loose == array->loose)
+        return array;
+    if (!visible)
+        return convert_elements(frame, array, after.elem, after.loose);
+    return site_become(frame->in, array, after.elem, after.loose);
+}
+
+static const Fact *coerce_numbers(Frame *frame, const Fact *array, const TypeSpec *spec,
+                                  Sharing sharing)
+{
+    Elem wanted = spec->element->elem;
+    if (array->elem == wanted)
+        return sharing == SHARED_READ_ONLY
+                   ? array
+                   : share_numbers(frame, array, spec->element, sharing != SHARED_NEVER);
+    const Fact *copy = convert_elements(frame, array, wanted, false);
+    if (sharing <= SHARED_NEVER || fact_is_cell(array) ||
+        (spec->fixed && elem_is_integer(wanted) && !elem_is_integer(array->elem)))
+        return copy;
+    const Fact *shared = share_numbers(frame, array, spec->element, true);
+    return sharing == SHARED_ALWAYS ? shared : fact_join(frame->in, copy, shared);
+}
+
+static const Fact *fault_for_fit(Frame *frame, const Fact *fact, const Conversion *conversion)
+{
+    TypeText wanted = spec_text(conversion->spec, frame->in->program->scalar);
+    if (conversion->role)
+        return fault_add(frame, "%s '%s': expected %s, but found %s", conversion->role,
+                     conversion->name, wanted.text, fault_describe(frame, fact));
+    return fault_add(frame, "expected %s, but found %s", wanted.text, fault_describe(frame, fact));
+}
+
+static const Fact *convert_rule(Frame *frame, Operands operands)
+{
+    const Conversion *conversion = operands.context;
+    const TypeSpec *spec = conversion->spec;
+    const Fact *fact = operands.facts[0];
+    if (fact->kind == FACT_ANY)
+        return spec_admits(frame, spec);
+    if (spec_fit_fact(spec, fact) == FIT_NONE)
+        return fault_for_fit(frame, fact, conversion);
+    if (spec->kind == SPEC_NUMBER)
+        return convert_number(frame->in, fact, spec->elem, spec->narrowing);
+    if (fact->kind != FACT_ARRAY)
+        return fact;
+    if (spec->fixed && fact->rank == 1 && spec->rank == 1 && fact->extents[0] == EXTENT_UNKNOWN) {
+        Fact sized = *fact;
+        sized.extents[0] = (int32_t)spec->extents[0];
+        fact = fact_intern(frame->in, &sized);
+    }
+    if (spec->kind == SPEC_ARRAY && spec->element->kind == SPEC_NUMBER)
+        fact = coerce_numbers(frame, fact, spec, conversion->sharing);
+    return convert_mode(frame, fact, spec->mode);
+}
+
+const Fact *convert_fact(Frame *frame, const Fact *fact, Conversion conversion)
+{
+    return rule_apply(frame, convert_rule, (Operands){&fact, 1, &conversion});
+}
+
+const Fact *convert_variable(Frame *frame, const Parameter *parameter, const Fact *fact,
+                             const char *role)
+{
+    if (!parameter->type)
+        return convert_mode(frame, fact, ACCESS_DEFAULT);
+    Sharing sharing = parameter->variable->may_be_written ? SHARED_NEVER : SHARED_READ_ONLY;
+    return convert_fact(frame, fact,
+                   (Conversion){spec_resolve(frame, parameter->type), sharing, role,
+                                parameter->variable->name});
+}
+
+static const Fact *cast_rule(Frame *frame, Operands operands)
+{
+    const TypeSpec *spec = operands.context;
+    const Fact *fact = operands.facts[0];
+    if (fact->kind == FACT_STRING)
+        return fact_number(frame->in, spec->elem);
+    if (fact->kind == FACT_ANY || fact_is_cell(fact))
+        return frame->in->any;
+    if (!fact_is_numeric(fact) || (elem_is_complex(fact->elem) && !elem_is_complex(spec->elem)))
+        return fault_add(frame, "cannot convert %s to %s", fault_describe(frame, fact),
+                     spec_text(spec, frame->in->program->scalar).text);
+    return fact->kind == FACT_NUMBER ? convert_number(frame->in, fact, spec->elem, spec->narrowing)
+                                     : convert_elements(frame, fact, spec->elem, false);
+}
+
+static const Fact *cast(Frame *frame, const TypeSpec *spec, const Fact *fact)
+{
+    return rule_apply(frame, cast_rule, (Operands){&fact, 1, spec});
+}
+
+// `vec(size(v))` is a vector.
+static const Fact *drop_unit_row(Frame *frame, Operands operands)
+{
+    const Fact *array = operands.facts[0];
+    if (array->rank != 2 || array->extents[0] != 1)
+        return array;
+    Fact vector = *array;
+    vector.rank = 1;
+    vector.extents[0] = array->extents[1];
+    return fact_intern(frame->in, &vector);
+}
+
+static const Fact *construct_sized(Frame *frame, Operands args)
+{
+    const TypeSpec *spec = args.context;
+    const Fact *list = args.facts[0];
+    if (args.count == 1 && fact_is_numeric(list) && list->rank >= 2 && fact_size(list, 0) != 1 &&
+        fact_size(list, 1) != 1 && spec->element->kind == SPEC_NUMBER)
+        return cast(frame, spec->element, list);
+    const Fact *element =
+        spec_element(spec) == ELEM_VALUE ? spec_blank(frame, spec->element) : NULL;
+    const Fact *array = builtin_allocate(frame, (Fact){.elem = spec_element(spec)}, element, args);
+    if (spec->rank == 1)
+        array = rule_apply(frame, drop_unit_row, (Operands){&array, 1, NULL});
+    return convert_mode(frame, array, spec->mode);
+}
+
+const Fact *convert_by_call(Frame *frame, const TypeSpec *spec, Operands args)
+{
+    Inference *in = frame->in;
+    SpecKind kind = spec->kind;
+    bool generic =
+        kind == SPEC_PARAMETER || (kind == SPEC_ARRAY && spec->element->kind == SPEC_PARAMETER);
+    if (operands_have(args, FACT_NEVER))
+        return in->never;
+    if (generic || (kind == SPEC_ARRAY && spec->fixed && spec_element(spec) == ELEM_VALUE))
+        return operands_escape(frame, args);
+    if (kind == SPEC_OBJECT && args.count == 0)
+        return frame->instance->device ? fault_add(frame, "kernel and device code cannot call 'object'")
+                                       : object_made(frame);
+    if (kind == SPEC_NUMBER && args.count == 1)
+        return cast(frame, spec, args.facts[0]);
+    if (kind == SPEC_NUMBER && args.count == 2 && elem_is_complex(spec->elem))
+        return cast(frame, spec,
+                    operator_binary(frame, OP_COMPLEX, false, args.facts[0], args.facts[1]));
+    if (kind == SPEC_ARRAY && !spec->fixed && args.count > 0)
+        return rule_apply(frame, construct_sized, (Operands){args.facts, args.count, spec});
+    if (kind == SPEC_ARRAY || (kind == SPEC_NUMBER && args.count == 0) ||
+        (kind == SPEC_STRING && args.count <= 1))
+        return spec_blank(frame, spec);
+    if (kind == SPEC_TYPE && (args.count == 1 || args.count == 2))
+        return builtin_type_of(frame, args);
+    return fault_add(frame, "the type %s cannot be called with %d argument%s",
+                 spec_text(spec, in->program->scalar).text, args.count, args.count == 1 ? "" : "s");
+}

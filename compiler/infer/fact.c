@@ -1,0 +1,201 @@
+// Interning of facts, and simple questions about them.
+#include "infer/inference.h"
+
+#include <string.h>
+
+typedef struct Bucket {
+    Fact fact;
+    struct Bucket *next;
+} Bucket;
+
+static uint64_t bits_of(double real)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+static uint64_t hash_fact(const Fact *fact)
+{
+    uint64_t hash = hash_mix(fact->kind, (uint64_t)fact->elem << 8 | fact->mode);
+    hash = hash_mix(hash, (uint64_t)fact->constant.integer);
+    hash = hash_mix(hash, bits_of(fact->constant.imag));
+    hash = hash_mix(hash, (uintptr_t)fact->builtin ^ (uintptr_t)fact->spec);
+    hash = hash_mix(hash, (uintptr_t)fact->function ^ (uintptr_t)fact->site);
+    hash = hash_mix(hash, (uintptr_t)fact->overload);
+    for (int axis = 0; axis < fact->rank; axis++)
+        hash = hash_mix(hash, (uint64_t)fact->extents[axis]);
+    for (const char *c = fact->text; c && *c; c++)
+        hash = hash_mix(hash, (uint64_t)*c);
+    for (int k = 0; k < fact->count; k++)
+        hash = hash_mix(hash, (uintptr_t)fact->members[k]);
+    return hash;
+}
+
+static bool same_constant(Value a, Value b)
+{
+    return a.kind == b.kind && a.integer == b.integer && bits_of(a.imag) == bits_of(b.imag);
+}
+
+static bool same_fact(const Fact *a, const Fact *b)
+{
+    if (a->kind != b->kind || a->elem != b->elem || a->rank != b->rank || a->mode != b->mode ||
+        a->loose != b->loose || a->builtin != b->builtin || a->spec != b->spec ||
+        a->function != b->function || a->overload != b->overload || a->site != b->site ||
+        a->class_info != b->class_info || a->count != b->count ||
+        !same_constant(a->constant, b->constant))
+        return false;
+    if (a->text && b->text ? strcmp(a->text, b->text) != 0 : a->text != b->text)
+        return false;
+    for (int k = 0; k < a->count; k++) {
+        if (a->members[k] != b->members[k])
+            return false;
+    }
+    return memcmp(a->extents, b->extents, (size_t)a->rank * sizeof(int32_t)) == 0;
+}
+
+static const Fact *outline_of_union(Inference *in, const Fact *fact)
+{
+    const Fact *outlines[MAX_ALTERNATIVES] = {0};
+    int count = 0;
+    // Alternatives are sorted by outline, so equal ones are adjacent.
+    for (int k = 0; k < fact->count; k++) {
+        if (count == 0 || outlines[count - 1] != fact->members[k]->outline)
+            outlines[count++] = fact->members[k]->outline;
+    }
+    if (count == 1)
+        return outlines[0];
+    return fact_intern(in, &(Fact){.kind = FACT_UNION, .count = count, .members = outlines});
+}
+
+static const Fact *outline_of(Inference *in, const Fact *fact)
+{
+    if (fact->kind == FACT_UNION)
+        return outline_of_union(in, fact);
+    Fact outline = *fact;
+    outline.constant = (Value){0};
+    outline.text = NULL;
+    outline.overload = fact->overload ? fact->overload->outline : NULL;
+    for (int axis = 0; axis < fact->rank; axis++)
+        outline.extents[axis] = EXTENT_UNKNOWN;
+    if (fact_is_numeric(fact)) {
+        outline.site = NULL;
+        outline.count = 0;
+        // Only among integers does looseness change what compiled code does.
+        outline.loose = fact->loose && elem_is_integer(fact->elem);
+    }
+    const Fact **members = ARENA_ARRAY(in->arena, const Fact *, outline.count);
+    for (int k = 0; k < outline.count; k++)
+        members[k] = fact->members[k]->outline;
+    outline.members = members;
+    return fact_intern(in, &outline);
+}
+
+static int depth_of(const Fact *fact)
+{
+    int depth = fact->overload ? fact->overload->depth : 0;
+    for (int k = 0; k < fact->count; k++) {
+        int below = fact->members[k]->depth + (fact->kind == FACT_FUNCTION);
+        depth = below > depth ? below : depth;
+    }
+    return depth;
+}
+
+const Fact *fact_intern(Inference *in, const Fact *shape)
+{
+    uint64_t hash = hash_fact(shape);
+    const void *key = NULL;
+    memcpy((void *)&key, &hash, sizeof key);
+    Bucket *first = pair_map_get(&in->facts.by_hash, key, NULL);
+    for (Bucket *bucket = first; bucket; bucket = bucket->next) {
+        if (same_fact(&bucket->fact, shape))
+            return &bucket->fact;
+    }
+    Bucket *bucket = ARENA_NEW(in->arena, Bucket);
+    *bucket = (Bucket){*shape, first};
+    pair_map_put(in->arena, &in->facts.by_hash, key, NULL, bucket);
+    Fact *fact = &bucket->fact;
+    if (shape->text)
+        fact->text = arena_string(in->arena, shape->text, strlen(shape->text));
+    fact->members = arena_copy(in->arena, shape->members, (size_t)shape->count, sizeof(Fact *));
+    fact->id = in->facts.count++;
+    fact->depth = depth_of(fact);
+    fact->outline = outline_of(in, fact);
+    return fact;
+}
+
+const Fact *fact_simple(Inference *in, FactKind kind)
+{
+    return fact_intern(in, &(Fact){.kind = kind});
+}
+
+const Fact *fact_number(Inference *in, Elem elem)
+{
+    return fact_intern(in, &(Fact){.kind = FACT_NUMBER, .elem = elem});
+}
+
+const Fact *fact_constant(Inference *in, Value number)
+{
+    // Beside a wider type a literal has more digits than inference follows.
+    if (elem_part(number.elem) == ELEM_F64 && in->program->scalar != ELEM_F64)
+        return fact_number(in, number.elem);
+    if (!elem_is_complex(number.elem))
+        number.imag = 0;
+    return fact_intern(in, &(Fact){.kind = FACT_NUMBER, .elem = number.elem, .constant = number});
+}
+
+const Fact *fact_string(Inference *in, const char *text)
+{
+    return fact_intern(in, &(Fact){.kind = FACT_STRING, .text = text});
+}
+
+const Fact *fact_builtin(Inference *in, const Builtin *builtin)
+{
+    return fact_intern(in, &(Fact){.kind = FACT_BUILTIN, .builtin = builtin});
+}
+
+const Fact *fact_tuple(Inference *in, const Fact *const *parts, int count)
+{
+    return fact_intern(in, &(Fact){.kind = FACT_TUPLE, .count = count, .members = parts});
+}
+
+const Fact *fact_extent(Inference *in, int64_t extent)
+{
+    return extent == EXTENT_UNKNOWN ? fact_number(in, ELEM_I32)
+                                    : fact_constant(in, value_int((int32_t)extent));
+}
+
+bool fact_has(const Fact *fact, FactKind kind)
+{
+    for (int k = 0; k < fact_alternative_count(fact); k++) {
+        if (fact_alternative(fact, k)->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+int32_t fact_as_extent(const Fact *fact)
+{
+    if (!fact_is_constant(fact) || elem_is_complex(fact->elem))
+        return EXTENT_UNKNOWN;
+    double value = number_convert(fact->constant, ELEM_F64, NARROW_SATURATE).real;
+    return value >= 0 && value <= INT32_MAX ? (int32_t)value : EXTENT_UNKNOWN;
+}
+
+int32_t fact_element_count(const Fact *fact)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < fact->rank; axis++) {
+        count *= fact->extents[axis];
+        if (fact->extents[axis] == EXTENT_UNKNOWN || count > INT32_MAX)
+            return EXTENT_UNKNOWN;
+    }
+    return (int32_t)count;
+}
+
+int32_t fact_size(const Fact *fact, int axis)
+{
+    if (fact->rank == 1)
+        return axis == 1 ? fact->extents[0] : 1;
+    return axis < fact->rank ? fact->extents[axis] : 1;
+}
