@@ -130,8 +130,9 @@ static const Fact *take_part(Frame *frame, Operands operands)
                   (whole->extents[0] == EXTENT_UNKNOWN || whole->extents[0] == part->count);
     if (!by_element && !by_row)
         return fault_add(frame, "%d target%s cannot be assigned from %s", part->count,
-                     part->count == 1 ? "" : "s",
-                     whole == in->none ? "a call that gives no value" : fault_describe(frame, whole));
+                         part->count == 1 ? "" : "s",
+                         whole == in->none ? "a call that gives no value"
+                                           : fault_describe(frame, whole));
     const Fact *row[] = {fact_extent(in, part->position), in->none};
     return fact_join(in, by_element ? index_element(frame, whole, part->position) : in->never,
                      by_row ? index_read(frame, whole, (Indices){row, COUNT(row), false})

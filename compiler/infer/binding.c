@@ -83,7 +83,7 @@ int binding_score(Frame *frame, const Function *function, const Call *call)
 static void fault_for_name(Frame *frame, const Function *function, const char *name)
 {
     fault_add(frame, "'%s' has no %s named '%s'", function->name,
-          function->constructs ? "field" : "parameter", name);
+              function->constructs ? "field" : "parameter", name);
     Suggestion suggestion = {.wanted = name};
     for (int p = 0; p < function->parameters.count; p++)
         suggestion_consider(&suggestion, function->parameters.items[p].variable->name);
@@ -98,13 +98,13 @@ static void fault_for_match(Frame *frame, const Function *function, const Call *
     }
     if (match.verdict == GIVEN_TWICE)
         fault_add(frame, "the argument '%s' of '%s' is given twice",
-              call->args.items[match.culprit].name, function->name);
+                  call->args.items[match.culprit].name, function->name);
     else if (match.verdict == MISSING)
         fault_add(frame, "'%s' needs the argument '%s'", function->name,
-              function->parameters.items[match.culprit].variable->name);
+                  function->parameters.items[match.culprit].variable->name);
     else
         fault_add(frame, "'%s' takes at most %d argument%s, but is given %d", function->name,
-              match.culprit, match.culprit == 1 ? "" : "s", match.positional);
+                  match.culprit, match.culprit == 1 ? "" : "s", match.positional);
     fault_help(frame, "it is declared as %s", fault_signature(frame, function));
 }
 

@@ -16,7 +16,7 @@ static const Fact *fault_for_argument(Frame *frame, Operands args, const char *w
                                       const Fact *given)
 {
     return fault_add(frame, "%s needs %s, but got %s", builtin_of(args)->name, wanted,
-                 fault_describe(frame, given));
+                     fault_describe(frame, given));
 }
 
 typedef struct {
@@ -33,13 +33,14 @@ static const Fact *allocate_rule(Frame *frame, Operands sizes)
     for (int k = 0; k < sizes.count; k++) {
         const Fact *size = sizes.facts[k];
         if (size->kind != FACT_ANY && size->kind != FACT_ARRAY && size->kind != FACT_NUMBER)
-            return fault_add(frame, "a size must be a number, but this is %s", fault_describe(frame, size));
+            return fault_add(frame, "a size must be a number, but this is %s",
+                             fault_describe(frame, size));
         int32_t length = fact_element_count(size);
         open = open || length == EXTENT_UNKNOWN || (size->kind == FACT_ANY && sizes.count == 1);
         length = length == EXTENT_UNKNOWN ? 1 : length;
         if (length == 0 || length > MAX_RANK - shape.rank)
             return fault_add(frame, "an array has 1 to %d sizes, which %s does not give", MAX_RANK,
-                         fault_describe(frame, size));
+                             fault_describe(frame, size));
         for (int item = 0; item < length; item++)
             shape.extents[shape.rank++] =
                 fact_as_extent(size->kind == FACT_ARRAY ? index_element(frame, size, item) : size);
@@ -95,7 +96,7 @@ static const Fact *type_reshape(Frame *frame, Operands args)
     if (result->kind == FACT_ARRAY &&
         extents_differ(fact_element_count(source), fact_element_count(result)))
         return fault_add(frame, "cannot reshape %s into %s", fault_describe(frame, source),
-                     fault_describe(frame, result));
+                         fault_describe(frame, result));
     return result;
 }
 
@@ -139,7 +140,7 @@ static const Fact *type_float(Frame *frame, Operands args)
     if (!fact_is_numeric(source))
         return fault_for_argument(frame, args, "an array of numbers", source);
     return source->kind == FACT_NUMBER ? convert_number(frame->in, source, elem, NARROW_SATURATE)
-                                       : convert_elements(frame, source, elem, true);
+                                       : convert_array(frame, source, elem, true);
 }
 
 static bool has_size(const Fact *fact)
@@ -363,7 +364,8 @@ static const Fact *fault_for_count(Frame *frame, const Builtin *builtin, int giv
     int limit = too_few ? builtin->min_args : builtin->max_args;
     const char *bound = too_few ? "at least " : "at most ";
     fault_add(frame, "%s takes %s%d argument%s, but got %d", builtin->name,
-          builtin->min_args == builtin->max_args ? "" : bound, limit, limit == 1 ? "" : "s", given);
+              builtin->min_args == builtin->max_args ? "" : bound, limit, limit == 1 ? "" : "s",
+              given);
     return fault_help(frame, "call it as %.*s", (int)strcspn(builtin->help, "\n"), builtin->help);
 }
 

@@ -45,12 +45,12 @@ static const Fact *take_results(Frame *frame, const Function *function, const Fa
         return results->members[0];
     if (results->count > 1 && wanted > results->count)
         return fault_add(frame, "'%s' has %d results, but %d are asked for", function->name,
-                     results->count, wanted);
+                         results->count, wanted);
     const Fact **parts = ARENA_ARRAY(in->arena, const Fact *, results->count);
     for (int k = 0; k < results->count; k++) {
         if (k < wanted && results->members[k] == in->none)
-            return fault_add(frame, "'%s' returns without assigning its result '%s'", function->name,
-                         function->results.items[k].variable->name);
+            return fault_add(frame, "'%s' returns without assigning its result '%s'",
+                             function->name, function->results.items[k].variable->name);
         parts[k] = fact_without(in, results->members[k], FACT_NONE);
     }
     return results->count == 1 ? parts[0] : fact_tuple(in, parts, results->count);
@@ -128,7 +128,7 @@ static const Fact *fault_for_overloads(Frame *frame, const Fact *overloads, cons
         text_format(&known, "%s%s", closure == overloads ? "" : "; ",
                     fault_signature(frame, closure->function));
     fault_add(frame, "no form of '%s' takes %s", overloads->function->name,
-          call->args.count > 0 ? text_string(&given) : "no arguments");
+              call->args.count > 0 ? text_string(&given) : "no arguments");
     return fault_help(frame, "its forms are %s", text_string(&known));
 }
 

@@ -9,7 +9,7 @@ const Fact *convert_number(Inference *in, const Fact *number, Elem elem, Narrowi
                : fact_number(in, elem);
 }
 
-const Fact *convert_elements(Frame *frame, const Fact *array, Elem elem, bool loose)
+const Fact *convert_array(Frame *frame, const Fact *array, Elem elem, bool loose)
 {
     const Fact *items[MAX_ITEMS] = {0};
     Fact shape = *array;
@@ -66,7 +66,7 @@ static const Fact *share_numbers(Frame *frame, const Fact *array, const TypeSpec
     if (after.elem == array->elem && after.loose == array->loose)
         return array;
     if (!visible)
-        return convert_elements(frame, array, after.elem, after.loose);
+        return convert_array(frame, array, after.elem, after.loose);
     return site_become(frame->in, array, after.elem, after.loose);
 }
 
@@ -78,7 +78,7 @@ static const Fact *coerce_numbers(Frame *frame, const Fact *array, const TypeSpe
         return sharing == SHARED_READ_ONLY
                    ? array
                    : share_numbers(frame, array, spec->element, sharing != SHARED_NEVER);
-    const Fact *copy = convert_elements(frame, array, wanted, false);
+    const Fact *copy = convert_array(frame, array, wanted, false);
     if (sharing <= SHARED_NEVER || fact_is_cell(array) ||
         (spec->fixed && elem_is_integer(wanted) && !elem_is_integer(array->elem)))
         return copy;
@@ -91,7 +91,7 @@ static const Fact *fault_for_fit(Frame *frame, const Fact *fact, const Conversio
     TypeText wanted = spec_text(conversion->spec, frame->in->program->scalar);
     if (conversion->role)
         return fault_add(frame, "%s '%s': expected %s, but found %s", conversion->role,
-                     conversion->name, wanted.text, fault_describe(frame, fact));
+                         conversion->name, wanted.text, fault_describe(frame, fact));
     return fault_add(frame, "expected %s, but found %s", wanted.text, fault_describe(frame, fact));
 }
 
@@ -130,8 +130,8 @@ const Fact *convert_variable(Frame *frame, const Parameter *parameter, const Fac
         return convert_mode(frame, fact, ACCESS_DEFAULT);
     Sharing sharing = parameter->variable->may_be_written ? SHARED_NEVER : SHARED_READ_ONLY;
     return convert_fact(frame, fact,
-                   (Conversion){spec_resolve(frame, parameter->type), sharing, role,
-                                parameter->variable->name});
+                        (Conversion){spec_resolve(frame, parameter->type), sharing, role,
+                                     parameter->variable->name});
 }
 
 static const Fact *cast_rule(Frame *frame, Operands operands)
@@ -144,9 +144,9 @@ static const Fact *cast_rule(Frame *frame, Operands operands)
         return frame->in->any;
     if (!fact_is_numeric(fact) || (elem_is_complex(fact->elem) && !elem_is_complex(spec->elem)))
         return fault_add(frame, "cannot convert %s to %s", fault_describe(frame, fact),
-                     spec_text(spec, frame->in->program->scalar).text);
+                         spec_text(spec, frame->in->program->scalar).text);
     return fact->kind == FACT_NUMBER ? convert_number(frame->in, fact, spec->elem, spec->narrowing)
-                                     : convert_elements(frame, fact, spec->elem, false);
+                                     : convert_array(frame, fact, spec->elem, false);
 }
 
 static const Fact *cast(Frame *frame, const TypeSpec *spec, const Fact *fact)
@@ -192,8 +192,9 @@ const Fact *convert_by_call(Frame *frame, const TypeSpec *spec, Operands args)
     if (generic || (kind == SPEC_ARRAY && spec->fixed && spec_element(spec) == ELEM_VALUE))
         return operands_escape(frame, args);
     if (kind == SPEC_OBJECT && args.count == 0)
-        return frame->instance->device ? fault_add(frame, "kernel and device code cannot call 'object'")
-                                       : object_made(frame);
+        return frame->instance->device
+                   ? fault_add(frame, "kernel and device code cannot call 'object'")
+                   : object_made(frame);
     if (kind == SPEC_NUMBER && args.count == 1)
         return cast(frame, spec, args.facts[0]);
     if (kind == SPEC_NUMBER && args.count == 2 && elem_is_complex(spec->elem))
@@ -207,5 +208,6 @@ const Fact *convert_by_call(Frame *frame, const TypeSpec *spec, Operands args)
     if (kind == SPEC_TYPE && (args.count == 1 || args.count == 2))
         return builtin_type_of(frame, args);
     return fault_add(frame, "the type %s cannot be called with %d argument%s",
-                 spec_text(spec, in->program->scalar).text, args.count, args.count == 1 ? "" : "s");
+                     spec_text(spec, in->program->scalar).text, args.count,
+                     args.count == 1 ? "" : "s");
 }

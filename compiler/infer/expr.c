@@ -107,7 +107,8 @@ static const Fact *infer_multiply_add(Frame *frame, const Expr *expr)
     MultiplyAdd form = expr->multiply_add.form;
     const Fact *addend = addend_first ? infer_value(frame, expr->multiply_add.addend) : NULL;
     const Fact *left = infer_value(frame, expr->multiply_add.left);
-    const Fact *right = expr->multiply_add.right ? infer_value(frame, expr->multiply_add.right) : left;
+    const Fact *right =
+        expr->multiply_add.right ? infer_value(frame, expr->multiply_add.right) : left;
     addend = addend_first ? addend : infer_value(frame, expr->multiply_add.addend);
     frame->at = expr;
     const Fact *product = operator_binary(frame, OP_MUL, form.undotted, left, right);
@@ -137,7 +138,8 @@ static const Fact *infer_conditional(Frame *frame, const Expr *expr, int wanted)
 static const Fact *infer_range(Frame *frame, const Expr *expr)
 {
     const Fact *first = infer_value(frame, expr->range.first);
-    const Fact *step = expr->range.step ? infer_value(frame, expr->range.step) : fact_extent(frame->in, 1);
+    const Fact *step =
+        expr->range.step ? infer_value(frame, expr->range.step) : fact_extent(frame->in, 1);
     const Fact *last = infer_value(frame, expr->range.last);
     frame->at = expr;
     return literal_range(frame, first, step, last);
@@ -291,7 +293,7 @@ static const Fact *first_result(Frame *frame, Operands operands)
     if (fact->kind != FACT_NONE)
         return fact;
     return fault_add(frame, "this %s gives no value",
-                 frame->at->kind == EXPR_CALL ? "call" : "expression");
+                     frame->at->kind == EXPR_CALL ? "call" : "expression");
 }
 
 const Fact *infer_value(Frame *frame, const Expr *expr)
@@ -314,7 +316,7 @@ static const Fact *loop_element(Frame *frame, Operands operands)
     if (sequence->kind == FACT_ARRAY && long_axes <= 1)
         return index_element(frame, sequence, EXTENT_UNKNOWN);
     return fault_add(frame, "'for' runs over a range or a vector, but this is %s",
-                 fault_describe(frame, sequence));
+                     fault_describe(frame, sequence));
 }
 
 Sequence infer_sequence(Frame *frame, const Expr *control)

@@ -158,7 +158,7 @@ static void flow_define(Frame *frame, const Stmt *stmt)
     for (int k = 0; k < fact_alternative_count(earlier); k++) {
         const Fact *overload = fact_alternative(earlier, k);
         const Fact *closure = infer_closure(frame, stmt->define.function,
-                                           overload->kind == FACT_FUNCTION ? overload : NULL);
+                                            overload->kind == FACT_FUNCTION ? overload : NULL);
         defined = fact_join(in, defined, closure);
     }
     variable_set(frame, stmt->define.variable, defined);

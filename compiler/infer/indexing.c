@@ -41,8 +41,8 @@ static bool check_count(Frame *frame, const Fact *array, int count)
 {
     if (may_take(array, count))
         return true;
-    fault_add(frame, "%s takes %d indices, but this has %d", fault_describe(frame, array), array->rank,
-          count);
+    fault_add(frame, "%s takes %d indices, but this has %d", fault_describe(frame, array),
+              array->rank, count);
     return false;
 }
 
@@ -54,8 +54,8 @@ static bool check_surplus(Frame *frame, const Fact *array, Operands indices)
     for (int k = 0; k < indices.count && indices.count > array->rank && checked; k++) {
         bool surplus = array->rank == 1 ? k != 1 : k >= array->rank;
         if (surplus && fact_as_extent(indices.facts[k]) > 0) {
-            fault_add(frame, "%s takes %d ind%s, but this has %d", fault_describe(frame, array), array->rank,
-                  array->rank == 1 ? "ex" : "ices", indices.count);
+            fault_add(frame, "%s takes %d ind%s, but this has %d", fault_describe(frame, array),
+                      array->rank, array->rank == 1 ? "ex" : "ices", indices.count);
             return false;
         }
     }
@@ -142,15 +142,16 @@ static Selection make_selection(Frame *frame, const Fact *array, Operands indice
         const Fact *index = indices.facts[k];
         if (index->kind != FACT_NONE && (!fact_is_numeric(index) || elem_is_complex(index->elem))) {
             fault_add(frame,
-                  "an index must be a real number, a range, ':' or an array of real "
-                  "numbers, but this is %s",
-                  fault_describe(frame, index));
+                      "an index must be a real number, a range, ':' or an array of real "
+                      "numbers, but this is %s",
+                      fault_describe(frame, index));
             return (Selection){0};
         }
         numbers = numbers && index->kind == FACT_NUMBER;
     }
     if (indices.count < 1 || indices.count > MAX_RANK) {
-        fault_add(frame, "an array takes 1 to %d indices, but this has %d", MAX_RANK, indices.count);
+        fault_add(frame, "an array takes 1 to %d indices, but this has %d", MAX_RANK,
+                  indices.count);
         return (Selection){0};
     }
     if (indices.count == 1 && !numbers)
@@ -179,7 +180,8 @@ static const Fact *read_slice(Frame *frame, const Fact *array, Operands indices,
 
 static const Fact *fault_for_base(Frame *frame, const Fact *base)
 {
-    fault_add(frame, "cannot index %s; only arrays and strings have elements", fault_describe(frame, base));
+    fault_add(frame, "cannot index %s; only arrays and strings have elements",
+              fault_describe(frame, base));
     if (base->kind == FACT_FUNCTION || base->kind == FACT_BUILTIN)
         return fault_help(frame, "a function is called with parentheses, as in f(x)");
     return frame->in->never;
@@ -246,7 +248,7 @@ static const Fact *fault_for_slice(Frame *frame, Target target, const Fact *sour
     slice.elem = target.array->elem;
     slice.count = 0;
     fault_add(frame, "cannot store %s into a slice that is %s", fault_describe(frame, source),
-          fault_describe(frame, array_made(frame, slice)));
+              fault_describe(frame, array_made(frame, slice)));
     return fault_help(frame, "the sizes must match");
 }
 
@@ -274,10 +276,10 @@ static const Fact *store_source(Frame *frame, Operands operands)
     if (!fact_is_numeric(source) ||
         (elem_is_complex(source->elem) && !elem_is_complex(array->elem) && !array->loose))
         return fault_add(frame, "cannot store %s into %s", fault_describe(frame, source),
-                     fault_describe(frame, array));
+                         fault_describe(frame, array));
     if (!selection->slice && extents_differ(fact_element_count(source), 1))
-        return fault_add(frame, "cannot store %s into one element of %s", fault_describe(frame, source),
-                     fault_describe(frame, array));
+        return fault_add(frame, "cannot store %s into one element of %s",
+                         fault_describe(frame, source), fault_describe(frame, array));
     return site_write(in, array, source->elem);
 }
 
@@ -296,7 +298,7 @@ static const Fact *store_rule(Frame *frame, Operands operands)
         return fault_add(frame, "a string cannot be changed; join its slices with '+' instead");
     if (base->kind != FACT_ARRAY)
         return fault_add(frame, "cannot store into an element of %s; only arrays have elements",
-                     fault_describe(frame, base));
+                         fault_describe(frame, base));
     Selection selection = {.element = true, .offset = EXTENT_UNKNOWN, .slice = true};
     if (!operands_have(operands, FACT_ANY))
         selection = make_selection(

@@ -111,10 +111,12 @@ static void start_modules(Inference *in)
         in->globals[slot].fact = in->never;
     for (int k = 0; k < program->modules.count; k++) {
         Function *top_level = program->modules.items[k]->top_level;
-        in->modules[k] = root_instance(in, closure_of_unknowns(in, top_level), argument_of_uncalled);
+        in->modules[k] =
+            root_instance(in, closure_of_unknowns(in, top_level), argument_of_uncalled);
         in->modules[k]->top_level = true;
         in->functions[top_level->id].checked = true;
-        walk_function(&(Walker){claim_in_expr, claim_in_stmt, &(Claim){in, in->modules[k]}}, top_level);
+        walk_function(&(Walker){claim_in_expr, claim_in_stmt, &(Claim){in, in->modules[k]}},
+                      top_level);
     }
 }
 

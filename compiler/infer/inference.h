@@ -3,8 +3,8 @@
 #ifndef QSO_INFER_INFERENCE_H
 #define QSO_INFER_INFERENCE_H
 
-#include "infer/site.h"
 #include "infer/infer.h"
+#include "infer/site.h"
 
 // How the final pass arrived at an instance. A guess is one of several possible callees, so a
 // fault inside it may belong to a combination of types that never occurs.

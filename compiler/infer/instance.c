@@ -123,7 +123,7 @@ static const Fact *final_result(Frame *frame, const Parameter *result)
     frame->at = place;
     if (fact == in->none && !frame->instance->first_call.source)
         fault_add(frame, "'%s' returns without assigning its result '%s'", frame->function->name,
-              result->variable->name);
+                  result->variable->name);
     if (fact == in->none)
         return fact;
     fact = site_refresh(in, frame, fact_without(in, fact, FACT_NONE));

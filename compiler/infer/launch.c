@@ -37,7 +37,7 @@ static const Fact *check_grid(Frame *frame, Operands operands)
     if (grid->kind == FACT_ANY || (fact_is_numeric(grid) && !elem_is_complex(grid->elem)))
         return grid;
     fault_add(frame, "the grid of a launch is a number or a vector of sizes, but this is %s",
-          fault_describe(frame, grid));
+              fault_describe(frame, grid));
     return fault_help(frame, "the order is parallel_do(grid, arguments..., kernel)");
 }
 
@@ -52,7 +52,7 @@ static const Fact *launch_rule(Frame *frame, Operands operands)
         return operands_escape(frame, call_operands(frame, call));
     }
     fault_add(frame, "the last argument of a launch must be a kernel, but it is %s",
-          fault_describe(frame, kernel));
+              fault_describe(frame, kernel));
     return fault_help(frame, "the order is parallel_do(grid, arguments..., kernel)");
 }
 

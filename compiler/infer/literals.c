@@ -23,7 +23,7 @@ static const Fact *range_rule(Frame *frame, Operands operands)
         const Fact *part = operands.facts[k];
         if (part != in->any && (part->kind != FACT_NUMBER || elem_is_complex(part->elem)))
             return fault_add(frame, "a range needs real numbers, but this has %s",
-                         fault_describe(frame, part));
+                             fault_describe(frame, part));
         constant = constant && fact_is_constant(part);
         Elem elem = part == in->any ? ELEM_I32 : part->elem;
         parts[k] = fact_is_constant(part) ? part->constant
@@ -132,7 +132,7 @@ static const Fact *stack_rule(Frame *frame, Operands items)
     if (odd == items.count)
         return list_numbers(frame, elem, items);
     fault_add(frame, "the items of an array must have one shape, but this has %s and %s",
-          fault_describe(frame, first), fault_describe(frame, items.facts[odd]));
+              fault_describe(frame, first), fault_describe(frame, items.facts[odd]));
     return fault_help(frame, "brackets stack rows and do not concatenate");
 }
 

@@ -75,8 +75,8 @@ static const Fact *store_rule(Frame *frame, Operands operands)
                           base->class_info->name);
     }
     if (field && field->type)
-        value =
-            convert_fact(frame, value, (Conversion){field->type, SHARED_ALWAYS, "field", field->name});
+        value = convert_fact(frame, value,
+                             (Conversion){field->type, SHARED_ALWAYS, "field", field->name});
     if (value != frame->in->never)
         site_set_field(frame->in, base->site, store->name, value);
     return frame->in->none;

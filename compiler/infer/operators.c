@@ -20,10 +20,11 @@ static const Fact *fault_for_operands(Frame *frame, Operation operation, const F
                                       const Fact *b)
 {
     if (op_info(operation.op)->operand_count == 1)
-        fault_add(frame, "cannot apply '%s' to %s", spelling_of(operation), fault_describe(frame, a));
+        fault_add(frame, "cannot apply '%s' to %s", spelling_of(operation),
+                  fault_describe(frame, a));
     else
-        fault_add(frame, "cannot apply '%s' to %s and %s", spelling_of(operation), fault_describe(frame, a),
-              fault_describe(frame, b));
+        fault_add(frame, "cannot apply '%s' to %s and %s", spelling_of(operation),
+                  fault_describe(frame, a), fault_describe(frame, b));
     if (fact_is_numeric(a) && fact_is_numeric(b))
         return fault_help(frame, "take abs, real or imag of a complex number first");
     if (operation.op == OP_ADD && (a->kind == FACT_STRING || b->kind == FACT_STRING))
@@ -39,7 +40,7 @@ static const Fact *broadcast(Frame *frame, Elem elem, const Fact *a, const Fact 
         int32_t other = fact_size(b, shape.rank == 1 ? 1 : axis);
         if (extents_differ(own, other) && own != 1 && other != 1) {
             fault_add(frame, "the shapes of %s and %s do not match", fault_describe(frame, a),
-                  fault_describe(frame, b));
+                      fault_describe(frame, b));
             return fault_help(frame, "on each axis the sizes must be equal, or one of them 1");
         }
         shape.extents[axis] = own == 1 || (own == EXTENT_UNKNOWN && other != 1) ? other : own;
@@ -83,7 +84,8 @@ static const Fact *matrix_product(Frame *frame, Elem elem, const Fact *a, const 
             frame, (Fact){.elem = elem, .rank = 2, .loose = true, .extents = {rows, columns}});
     if (!is_certainly_matrix(a) && !is_certainly_matrix(b))
         return broadcast(frame, elem, a, b);
-    fault_add(frame, "cannot multiply %s by %s", fault_describe(frame, a), fault_describe(frame, b));
+    fault_add(frame, "cannot multiply %s by %s", fault_describe(frame, a),
+              fault_describe(frame, b));
     return fault_help(frame, "'*' is the matrix product; '.*' works element by element");
 }
 
@@ -109,8 +111,8 @@ static const Fact *on_numbers(Frame *frame, Operation operation, const Fact *a, 
         (is_matrix(a) || is_matrix(b)))
         return matrix_product(frame, typing.result, a, b);
     if (operation.undotted && suggests_linear_algebra(operation.op, a, b)) {
-        fault_add(frame, "cannot apply '%s' to %s and %s", spelling_of(operation), fault_describe(frame, a),
-              fault_describe(frame, b));
+        fault_add(frame, "cannot apply '%s' to %s and %s", spelling_of(operation),
+                  fault_describe(frame, a), fault_describe(frame, b));
         return fault_help(frame, "'.%s' works element by element", spelling_of(operation));
     }
     return broadcast(frame, typing.result, a, b);

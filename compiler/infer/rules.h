@@ -76,7 +76,7 @@ const Fact *convert_variable(Frame *frame, const Parameter *parameter, const Fac
                              const char *role);
 const Fact *convert_number(Inference *in, const Fact *number, Elem elem, Narrowing narrowing);
 // A new array.
-const Fact *convert_elements(Frame *frame, const Fact *array, Elem elem, bool loose);
+const Fact *convert_array(Frame *frame, const Fact *array, Elem elem, bool loose);
 const Fact *convert_mode(Frame *frame, const Fact *fact, AccessMode mode);
 // For the value of `source`, which may be NULL, on its way into `holder`, which may be too.
 Sharing sharing_of(const Expr *source, const Variable *holder);
