@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #pragma weak engine_open
 #pragma weak engine_close
@@ -162,7 +163,7 @@ QsoResult qso_load_file(QsoContext *context, const char *path)
         return refuse_second_program(context);
     const Module *root;
     if (loader_load_file(context->loader, path, &root) != LOAD_OK)
-        return QSO_FAILED;
+        return access(path, R_OK) == 0 ? QSO_FAILED : QSO_MISUSED;
     context->root = root;
     return adopt_root_path(context, path) ? QSO_OK : context_fail(context, "out of memory");
 }

@@ -82,29 +82,32 @@ static Status update_variable(Interp *in, const Expr *assign, Value value)
     return assign->assign.earlier_type ? follow_earlier_type(in, assign, NULL, slot) : STATUS_OK;
 }
 
+// The loader leaves an EXPR_FAIL in place of a wrong target.
+static Status fail_for_target(Interp *in, const Expr *target)
+{
+    return runtime_fail(in->rt, "%s",
+                        target->kind == EXPR_FAIL ? target->fail.message
+                                                  : "this cannot be assigned to");
+}
+
 static Status unpack(Interp *in, const ExprList *targets, Value source);
 
 // Stores `*value`, which it may first replace by a copy. `written` gave the value, or is NULL.
 static Status store(Interp *in, const Expr *target, const Expr *written, Value *value)
 {
     if (target->kind == EXPR_INDEX)
-        return store_elements(in, target, NULL, written, *value);
+        return store_elements(in, target, &(Store){.value = *value, .written = written});
     if (target->kind == EXPR_TARGETS)
         return unpack(in, &target->items, *value);
     if (target->kind == EXPR_DISCARD)
         return STATUS_OK;
     TRY(separate_value(in, value));
     if (target->kind == EXPR_FIELD)
-        return store_field(in, target, NULL, written, *value);
-    if (target->kind == EXPR_VARIABLE) {
-        slot_replace(in->rt, variable_slot(in, target->variable), value_retain(*value));
-        return STATUS_OK;
-    }
-    // Any other target is one that the loader has turned into a failure.
-    Value unused;
-    TRY(eval_value(in, target, &unused));
-    value_release(in->rt, unused);
-    return runtime_fail(in->rt, "this cannot be assigned to");
+        return store_field(in, target, &(Store){.value = *value, .written = written});
+    if (target->kind != EXPR_VARIABLE)
+        return fail_for_target(in, target);
+    slot_replace(in->rt, variable_slot(in, target->variable), value_retain(*value));
+    return STATUS_OK;
 }
 
 static Status store_each(Interp *in, const ExprList *targets, const ExprList *written,
@@ -181,16 +184,20 @@ __attribute__((noinline)) static Status destructure(Interp *in, const Expr *expr
     return status;
 }
 
-static Status assign_compound(Interp *in, const Expr *expr, Value value)
+static Status assign_compound(Interp *in, const Expr *expr, Value value, Value *result)
 {
     const Expr *target = expr->assign.target;
+    Store update = {value, expr->assign.value, expr, result};
     if (target->kind == EXPR_INDEX)
-        return store_elements(in, target, expr, expr->assign.value, value);
+        return store_elements(in, target, &update);
     if (target->kind == EXPR_FIELD)
-        return store_field(in, target, expr, expr->assign.value, value);
-    if (target->kind == EXPR_VARIABLE)
-        return update_variable(in, expr, value);
-    return runtime_fail(in->rt, "a compound assignment has one target");
+        return store_field(in, target, &update);
+    if (target->kind != EXPR_VARIABLE)
+        return fail_for_target(in, target);
+    TRY(update_variable(in, expr, value));
+    if (result)
+        *result = value_retain(*variable_slot(in, target->variable));
+    return STATUS_OK;
 }
 
 static Status assign_plain(Interp *in, const Expr *expr, Value *value)
@@ -217,11 +224,11 @@ Status eval_assign(Interp *in, const Expr *expr, Value *result)
         return destructure(in, expr, result);
     Value value;
     TRY(eval_value(in, expr->assign.value, &value));
-    Status status = compound ? assign_compound(in, expr, value) : assign_plain(in, expr, &value);
+    Status status =
+        compound ? assign_compound(in, expr, value, result) : assign_plain(in, expr, &value);
     if (status == STATUS_OK && result && !compound)
         *result = value_retain(value);
     value_release(in->rt, value);
-    if (status == STATUS_OK && result && compound)
-        status = eval_value(in, target, result);
+
     return status;
 }

@@ -99,7 +99,7 @@ static int score_overload(const Interp *in, const Function *function, const Oper
     return args->count < function->parameters.count ? 0 : score;
 }
 
-Closure *choose_overload(const Interp *in, Closure *overloads, const Operands *args)
+static Closure *choose_overload(const Interp *in, Closure *overloads, const Operands *args)
 {
     Closure *best = NULL;
     int best_score = -1;
@@ -111,6 +111,35 @@ Closure *choose_overload(const Interp *in, Closure *overloads, const Operands *a
         }
     }
     return best;
+}
+
+const Builtin *hidden_builtin(const Interp *in, const Expr *named_by)
+{
+    if (named_by && named_by->kind == EXPR_SELF)
+        return builtin_find(in->frame->function->name);
+    while (named_by && named_by->kind == EXPR_VARIABLE)
+        named_by = named_by->variable->fallback;
+    return named_by && named_by->kind == EXPR_BUILTIN ? named_by->builtin : NULL;
+}
+
+static const Expr *outer_meaning(const Expr *name)
+{
+    return name && name->kind == EXPR_VARIABLE ? name->variable->fallback : NULL;
+}
+
+Closure *choose_closure(const Interp *in, Closure *overloads, const Expr *named_by,
+                        const Operands *args)
+{
+    const Expr *outer = outer_meaning(named_by);
+    if (!overloads->overload && !outer && !hidden_builtin(in, named_by))
+        return overloads;
+    Closure *chosen = choose_overload(in, overloads, args);
+    for (; !chosen && outer && outer->kind == EXPR_VARIABLE; outer = outer_meaning(outer)) {
+        const Value *value = variable_slot(in, outer->variable);
+        if (value->kind == VALUE_CLOSURE)
+            chosen = choose_overload(in, value->closure, args);
+    }
+    return chosen;
 }
 
 Status fail_for_overloads(Interp *in, Closure *overloads, const Operands *args)

@@ -87,32 +87,6 @@ __attribute__((noinline)) static Status fail_to_call(Interp *in, Value callee,
     return runtime_fail(in->rt, "this is %s, not a function", found.text);
 }
 
-// The built-in that the callee's name would mean if the program had not defined it.
-static const Builtin *hidden_builtin(const Interp *in, const Expr *callee)
-{
-    if (callee && callee->kind == EXPR_SELF)
-        return builtin_find(in->frame->function->name);
-    while (callee && callee->kind == EXPR_VARIABLE)
-        callee = callee->variable->fallback;
-    return callee && callee->kind == EXPR_BUILTIN ? callee->builtin : NULL;
-}
-
-static Status call_overloads(Interp *in, Closure *overloads, const Builtin *hidden,
-                             const Call *call)
-{
-    // With one candidate, binding says best what is wrong.
-    Closure *chosen =
-        overloads->overload || hidden ? choose_overload(in, overloads, call->args) : overloads;
-    if (chosen)
-        return invoke_closure(in, chosen, call);
-    bool counts_suit = hidden && call->args->count >= hidden->min_args &&
-                       (hidden->max_args == ANY_COUNT || call->args->count <= hidden->max_args);
-    if (counts_suit)
-        return call_builtin(in, hidden, call);
-    return overloads->overload ? fail_for_overloads(in, overloads, call->args)
-                               : invoke_closure(in, overloads, call);
-}
-
 Status call_value(Interp *in, Value callee, const Expr *named_by, const Call *call)
 {
     if (callee.kind == VALUE_BUILTIN)
@@ -120,8 +94,16 @@ Status call_value(Interp *in, Value callee, const Expr *named_by, const Call *ca
     if (callee.kind == VALUE_TYPE)
         return call_type(in, callee.type, call);
     const Builtin *hidden = hidden_builtin(in, named_by);
-    return callee.kind == VALUE_CLOSURE ? call_overloads(in, callee.closure, hidden, call)
-                                        : fail_to_call(in, callee, hidden, call);
+    if (callee.kind != VALUE_CLOSURE)
+        return fail_to_call(in, callee, hidden, call);
+    Closure *chosen = choose_closure(in, callee.closure, named_by, call->args);
+    int count = call->args->count;
+    if (!chosen && hidden && count >= hidden->min_args &&
+        (hidden->max_args == ANY_COUNT || count <= hidden->max_args))
+        return call_builtin(in, hidden, call);
+    if (!chosen && callee.closure->overload)
+        return fail_for_overloads(in, callee.closure, call->args);
+    return invoke_closure(in, chosen ? chosen : callee.closure, call);
 }
 
 static bool has_meaning(const Interp *in, const Expr *name)

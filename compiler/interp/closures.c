@@ -37,7 +37,7 @@ static bool same_type(const TypeSpec *a, const TypeSpec *b)
 
 static bool same_signature(const Function *a, const Function *b)
 {
-    if (a == b)
+    if (a == b || (a->constructs && b->constructs))
         return true;
     if (a->constructs || b->constructs || a->parameters.count != b->parameters.count)
         return false;

@@ -102,29 +102,37 @@ Status eval_index(Interp *in, const Expr *expr, Value *result)
     return status;
 }
 
-static Status store_into(Interp *in, const Expr *target, const Expr *compound, Value base,
-                         Value value)
+static Status update_elements(Interp *in, Value base, const Index *indices, int count,
+                              const Store *store, Value operand)
+{
+    AccessMode mode = access_mode(in, base);
+    TRY(value_update(in->rt, base, mode, indices, count, store->compound->assign.op,
+                     store->compound->assign.undotted, operand, NULL));
+    return store->result ? value_index(in->rt, base, mode, indices, count, store->result)
+                         : STATUS_OK;
+}
+
+static Status store_into(Interp *in, const Expr *target, Value base, const Store *store)
 {
     int count = target->index.indices.count;
     TRY(check_index_count(in, count));
     Index indices[count];
     TRY(eval_indices(in, &target->index.indices, indices));
-    int64_t offset =
-        compound || value.kind != VALUE_NUMBER ? -1 : plain_offset(base, indices, count);
-    if (offset >= 0 && value.elem == base.array->elem) {
+    Value value = literal_beside(store->written, store->value, base);
+    bool plain = !store->compound && value.kind == VALUE_NUMBER && value.elem == value_elem(base);
+    int64_t offset = plain ? plain_offset(base, indices, count) : -1;
+    if (offset >= 0) {
         array_set(in->rt, base.array, offset, value);
         return STATUS_OK;
     }
-    AccessMode mode = access_mode(in, base);
-    Status status = compound ? value_update(in->rt, base, mode, indices, count, compound->assign.op,
-                                            compound->assign.undotted, value, NULL)
-                             : value_store(in->rt, base, mode, indices, count, value);
+    Status status = store->compound
+                        ? update_elements(in, base, indices, count, store, value)
+                        : value_store(in->rt, base, access_mode(in, base), indices, count, value);
     release_indices(in->rt, indices, count);
     return status;
 }
 
-Status store_elements(Interp *in, const Expr *target, const Expr *compound, const Expr *written,
-                      Value value)
+Status store_elements(Interp *in, const Expr *target, const Store *store)
 {
     Value base;
     TRY(eval_value(in, target->index.base, &base));
@@ -134,7 +142,7 @@ Status store_elements(Interp *in, const Expr *target, const Expr *compound, cons
         failure_help(&in->failure, "put all the indices in one pair of brackets");
         status = runtime_fail(in->rt, "a slice is a copy, so this store would be lost");
     } else {
-        status = store_into(in, target, compound, base, literal_beside(written, value, base));
+        status = store_into(in, target, base, store);
     }
     value_release(in->rt, base);
     if (status != STATUS_OK)

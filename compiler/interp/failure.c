@@ -57,7 +57,7 @@ static void report_call(Diagnostics *diags, Site site)
     const Function *callee = site.callee;
     const char *verb = callee && callee->kind == FUNCTION_KERNEL ? "launched" : "called";
     if (!callee)
-        diag_report(diags, SEVERITY_NOTE, site.span, "called from here");
+        diag_report(diags, SEVERITY_NOTE, site.span, "imported from here");
     else if (callee->lambda_body)
         diag_report(diags, SEVERITY_NOTE, site.span, "in a lambda, %s from here", verb);
     else
@@ -70,25 +70,31 @@ static bool same_site(Site a, Site b)
            a.span.end == b.span.end;
 }
 
+static void report_gap(Diagnostics *diags, int64_t left_out)
+{
+    if (left_out > 0)
+        diag_report(diags, SEVERITY_NOTE, (Span){0}, "%" PRId64 " more call%s not shown", left_out,
+                    left_out == 1 ? " is" : "s are");
+}
+
 // Recursion repeats a site; a run of repeats, and whatever was not kept, becomes one line.
 static void report_chain(const Failure *failure, Diagnostics *diags)
 {
-    Site shown = failure->inner[0];
+    Site shown = {0};
     int64_t left_out = 0;
     for (int64_t k = 1; k < failure->site_count; k++) {
         Site site = k < INNER_SITES ? failure->inner[k] : failure->outer[k % OUTER_SITES];
         bool kept = k < INNER_SITES || k >= failure->site_count - OUTER_SITES;
-        if (!kept || (k > 1 && same_site(site, shown))) {
+        if (kept && !same_site(site, shown)) {
+            report_gap(diags, left_out);
+            report_call(diags, site);
+            left_out = 0;
+            shown = site;
+        } else {
             left_out++;
-            continue;
         }
-        if (left_out > 0)
-            diag_report(diags, SEVERITY_NOTE, (Span){0}, "%" PRId64 " more call%s not shown",
-                        left_out, left_out == 1 ? " is" : "s are");
-        left_out = 0;
-        shown = site;
-        report_call(diags, site);
     }
+    report_gap(diags, left_out);
 }
 
 void failure_report(const Failure *failure, Diagnostics *diags, const char *message)

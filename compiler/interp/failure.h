@@ -9,7 +9,7 @@ enum { INNER_SITES = 8, OUTER_SITES = 4, REMARK_CAPACITY = 512 };
 
 typedef struct {
     Span span;
-    const Function *callee; // What is called there; NULL at the error itself.
+    const Function *callee; // What is called there; NULL at the error itself and at an import.
 } Site;
 
 // The message itself is Runtime.error.

@@ -263,12 +263,9 @@ static Status bind_and_launch(Interp *in, const Call *call, const Grid *grid, bo
     return STATUS_OK;
 }
 
-static Status launch_kernel(Interp *in, Closure *overloads, const Call *call, const Grid *grid,
+static Status launch_kernel(Interp *in, Closure *closure, const Call *call, const Grid *grid,
                             bool serial)
 {
-    Closure *closure = overloads->overload ? choose_overload(in, overloads, call->args) : overloads;
-    if (!closure)
-        return fail_for_overloads(in, overloads, call->args);
     const Function *kernel = closure->code;
     if (kernel->kind != FUNCTION_KERNEL) {
         failure_help(&in->failure, "a kernel is declared as: function [] = __kernel__ name(...)");
@@ -289,7 +286,8 @@ static Status launch_kernel(Interp *in, Closure *overloads, const Call *call, co
     return status;
 }
 
-// Moves the arguments other than the grid and the kernel, which is the last positional one.
+// The kernel is the last positional argument. Moves its own arguments into `args`, and chooses
+// its overload.
 static Status split_arguments(Interp *in, Operands *all, Operands *args, Closure **kernel)
 {
     int last = all->count - 1;
@@ -304,7 +302,7 @@ static Status split_arguments(Interp *in, Operands *all, Operands *args, Closure
                          value_describe(in->rt, all->values[last]).text);
         return STATUS_ERROR;
     }
-    *kernel = all->values[last].closure;
+
     for (int k = 1; k < all->count; k++) {
         if (k == last)
             continue;
@@ -312,7 +310,10 @@ static Status split_arguments(Interp *in, Operands *all, Operands *args, Closure
         all->values[k] = (Value){0};
         TRY(operands_push(in->rt, args, value, all->written[k]));
     }
-    return STATUS_OK;
+    Closure *overloads = all->values[last].closure;
+    Closure *chosen = choose_closure(in, overloads, operand_expr(all, last), args);
+    *kernel = chosen ? chosen : overloads;
+    return !chosen && overloads->overload ? fail_for_overloads(in, overloads, args) : STATUS_OK;
 }
 
 Status exec_launch(Interp *in, const Call *call, bool serial)

@@ -81,6 +81,14 @@ typedef struct {
     int wanted;
 } Call;
 
+// The right side of an assignment to an element, a slice or a field.
+typedef struct {
+    Value value;          // Borrowed.
+    const Expr *written;  // The expression that gave it, or NULL.
+    const Expr *compound; // The assignment, if it is `op=`.
+    Value *result;        // If not NULL, receives what the target holds after `op=`.
+} Store;
+
 static inline bool in_device_code(const Interp *in)
 {
     return in->rt->device_depth > 0;
@@ -187,16 +195,12 @@ Status apply_operator(Runtime *rt, Op op, bool undotted, Value a, Value b, unsig
 Status eval_index(Interp *in, const Expr *expr, Value *result);
 // Reads from a base that is already evaluated.
 Status read_elements(Interp *in, const Expr *expr, Value base, Value *result);
-// `target = value`, or `target op= value` if `compound` is that assignment. `written` may be NULL.
-Status store_elements(Interp *in, const Expr *target, const Expr *compound, const Expr *written,
-                      Value value);
+Status store_elements(Interp *in, const Expr *target, const Store *store);
 
 // objects.c
 Status eval_field(Interp *in, const Expr *expr, Value *result);
 Status fail_for_field(Interp *in, Value base, const char *name);
-// As store_elements.
-Status store_field(Interp *in, const Expr *target, const Expr *compound, const Expr *written,
-                   Value value);
+Status store_field(Interp *in, const Expr *target, const Store *store);
 // The body of a built-in constructor, whose parameters are bound in the running frame.
 Status construct_instance(Interp *in, Value *result);
 
@@ -235,15 +239,20 @@ Status make_closure(Interp *in, const Function *function, Value *result);
 Status exec_define(Interp *in, const Stmt *stmt);
 
 // binding.c
-// The overload that suits the arguments best, or NULL.
-Closure *choose_overload(const Interp *in, Closure *overloads, const Operands *args);
+// `named_by` is the expression that gave the callee, or NULL.
+// The built-in that the name would mean if the program had not defined it, or NULL.
+const Builtin *hidden_builtin(const Interp *in, const Expr *named_by);
+// The overload that suits the arguments best, else one of the outer or imported functions that
+// the name hides, else NULL. A function with no rival is chosen untested: binding says best what
+// is wrong.
+Closure *choose_closure(const Interp *in, Closure *overloads, const Expr *named_by,
+                        const Operands *args);
 Status fail_for_overloads(Interp *in, Closure *overloads, const Operands *args);
 // Fills the running frame's parameters, taking the values out of `call->args`.
 Status bind_parameters(Interp *in, const Call *call);
 
 // call.c
 Status eval_call(Interp *in, const Expr *expr, Value *results, int wanted);
-// If no overload suits the arguments, calls the built-in that `named_by` (or NULL) hides.
 Status call_value(Interp *in, Value callee, const Expr *named_by, const Call *call);
 
 // invoke.c

@@ -34,37 +34,38 @@ Status eval_field(Interp *in, const Expr *expr, Value *result)
     return status;
 }
 
-static Status update_field(Interp *in, Object *object, const char *name, const Expr *compound,
-                           Value operand)
+static Status update_field(Interp *in, Object *object, const char *name, const Store *store)
 {
     const Value *field = object_find(object, name);
     Value updated = value_retain(*field);
-    Status status = update_holder(in, compound, &updated, operand);
+    Status status = update_holder(in, store->compound, &updated,
+                                  literal_beside(store->written, store->value, updated));
     bool in_place =
         updated.kind == VALUE_ARRAY && field->kind == VALUE_ARRAY && updated.array == field->array;
     if (status == STATUS_OK && !in_place)
         status = object_set(in->rt, object, name, updated);
+    if (status == STATUS_OK && store->result)
+        *store->result = value_retain(*field);
     value_release(in->rt, updated);
     return status;
 }
 
-static Status set_field(Interp *in, Value base, const char *name, const Expr *compound,
-                        const Expr *written, Value value)
+static Status set_field(Interp *in, Value base, const char *name, const Store *store)
 {
     const Value *field = find_field(base, name);
-    if (base.kind != VALUE_OBJECT || (compound && !field))
+    if (base.kind != VALUE_OBJECT || (store->compound && !field))
         return fail_for_field(in, base, name);
-    if (compound)
-        return update_field(in, base.object, name, compound,
-                            literal_beside(written, value, *field));
+    if (store->compound)
+        return update_field(in, base.object, name, store);
     if (!field && in_device_code(in))
         return runtime_fail(in->rt, "kernel and device code cannot add the field '%s' to %s", name,
                             value_describe(in->rt, base).text);
+    Value value = store->value;
     const ClassInfo *class_info = base.object->class_info;
     for (int k = 0; class_info && k < class_info->field_count; k++) {
         const TypeSpec *type = class_info->fields[k].type;
         if (field == &base.object->fields[k].value && type && type->kind == SPEC_NUMBER)
-            value = literal_for(written, value, type->elem);
+            value = literal_for(store->written, value, type->elem);
     }
     Status status = object_set(in->rt, base.object, name, value);
     if (status != STATUS_OK && !field)
@@ -72,12 +73,11 @@ static Status set_field(Interp *in, Value base, const char *name, const Expr *co
     return status;
 }
 
-Status store_field(Interp *in, const Expr *target, const Expr *compound, const Expr *written,
-                   Value value)
+Status store_field(Interp *in, const Expr *target, const Store *store)
 {
     Value base;
     TRY(eval_value(in, target->field.base, &base));
-    Status status = set_field(in, base, target->field.name, compound, written, value);
+    Status status = set_field(in, base, target->field.name, store);
     value_release(in->rt, base);
     return status;
 }

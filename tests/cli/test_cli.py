@@ -112,7 +112,7 @@ class Errors(QsoCase):
         self.assertIn("no device", self.qso("p.q", status=2, QSO_DEVICE="abacus").stderr)
 
     def test_missing_file(self):
-        self.assertIn("absent.q", self.qso("run", "absent.q", status=1).stderr)
+        self.assertIn("absent.q", self.qso("run", "absent.q", status=2).stderr)
 
     def test_output_comes_before_the_error(self):
         self.write("p.q", 'print "first"\nv = [1]\nprint v[3]\n')

@@ -8,10 +8,12 @@ import select
 import struct
 import subprocess
 import termios
+import time
 
 from qso_case import QSO, TIMEOUT, QsoCase
 
 UP, CTRL_A, CTRL_C, CTRL_D = "\x1b[A", "\x01", "\x03", "\x04"
+LOCAL_MODES = 3  # In the list that tcgetattr returns.
 
 
 class Piped(QsoCase):
@@ -35,7 +37,7 @@ class Piped(QsoCase):
         result = self.session("total = 1", "total = 2; [1][5]", "x = )", "totl", "total")
         self.assertEqual(result.stdout, "2\n")
         self.assertEqual(result.stderr.count("error:"), 3)
-        self.assertIn("did you mean 'total'", result.stderr)
+        self.assertRegex(result.stderr, "did you mean .total.")
 
     def test_unfinished_input(self):
         self.assertIn("ends in the middle", self.session("if 1", "print 2", status=1).stderr)
@@ -55,6 +57,10 @@ class Piped(QsoCase):
         for device in ("interp", "cpu"):
             output = self.session(*lines, QSO_DEVICE=device).stdout
             self.assertEqual(output, "[1, 2]\n[5, 6]\n[-1, -1]\n")
+
+    def test_classes_can_be_redefined(self):
+        lines = ("type p : class\nx : int\nend", "type p : class\ny : int\nz : int\nend", "p(4).y")
+        self.assertEqual(self.session(*lines).stdout, "4\n")
 
     def test_help(self):
         define = "% Doubles a number.\n% Exactly.\nfunction y = twice(x : int)\ny = 2 * x\nend"
@@ -130,7 +136,12 @@ class Terminal:
         return before
 
     def prompt(self):
-        return self.expect(r"\n(qso|\.\.\.)> ")
+        before = self.expect(r"\n(qso|\.\.\.)> ")
+        # libedit prints the prompt first, and only then takes the terminal out of line mode.
+        while termios.tcgetattr(self.master)[LOCAL_MODES] & termios.ICANON:
+            self.case.assertIsNone(self.process.poll())
+            time.sleep(0.001)
+        return before
 
     def enter(self, keys):
         """Returns what is printed between the typed line and the next prompt."""
@@ -150,11 +161,16 @@ class Terminal:
 
 
 class OnTerminal(QsoCase):
+    def setUp(self):
+        super().setUp()
+        # libedit never frees the name and the description of a key's function.
+        known = self.write("leaks.txt", "leak:wcsdup\n")
+        self.environment["LSAN_OPTIONS"] = f"suppressions={known}:print_suppressions=0"
+
     def test_editing_and_blocks(self):
         terminal = Terminal(self)
         self.assertEqual(terminal.enter(f"2 + 3{CTRL_A}1"), "15")
-        terminal.send("for k = 1..2\r")
-        terminal.expect(r"\.\.\.> ")
+        terminal.enter("for k = 1..2")
         terminal.enter("\tprint k")
         self.assertEqual(terminal.enter("end"), "1\n2")
         self.assertEqual(terminal.finish(CTRL_D), 0)

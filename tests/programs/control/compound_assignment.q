@@ -40,3 +40,9 @@ o.v += 1
 o.n = 1
 o.n ^^= 5
 print held, o.n    % expect: [2, 3]5
+
+% As an expression it gives the new value, and evaluates its target once.
+counts = [10, 20, 30]
+next = () -> o.n += 1
+o.n = 0
+print (counts[next()] += 5), " ", counts, " ", o.n    % expect: 25 [10, 25, 30] 1

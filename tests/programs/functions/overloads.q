@@ -56,3 +56,12 @@ function r = local_overloads()
     end
 end
 print local_overloads()    % expect: 57
+
+% An inner function adds to the outer ones of its name.
+function r = inner_and_outer()
+    function s = tie(a, b, c)
+        s = "inner"
+    end
+    r = tie(1, 2, 3) + " " + tie(1, 1)
+end
+print inner_and_outer()    % expect: inner second
