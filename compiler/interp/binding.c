@@ -248,11 +248,7 @@ __attribute__((noinline)) static Status blame_parameter(Interp *in, const Parame
 static Status convert_argument(Interp *in, const Parameter *parameter, const Expr *written,
                                Value *value)
 {
-    if (!parameter->type) {
-        value->mode = ACCESS_DEFAULT;
-        return STATUS_OK;
-    }
-    Status status = convert_value(in, parameter->type, parameter->variable, written, value);
+    Status status = convert_parameter(in, parameter, written, value);
     return status == STATUS_ERROR ? blame_parameter(in, parameter) : status;
 }
 

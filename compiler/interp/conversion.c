@@ -79,24 +79,39 @@ bool spec_is_fixed(const TypeSpec *spec)
     return spec && spec->kind == SPEC_ARRAY && spec->fixed;
 }
 
-// Whether stores through the holder must reach an array that something else refers to.
-static bool shares_stores(const Interp *in, const TypeSpec *spec, const Variable *holder)
+// `shares_stores` if stores through the new value must reach whatever else refers to the array.
+static Status convert(Interp *in, const TypeSpec *spec, bool shares_stores, const Expr *written,
+                      Value *value)
 {
+    if (spec->kind == SPEC_NUMBER && value->kind == VALUE_NUMBER && value->elem == spec->elem)
+        return STATUS_OK;
     bool on_device = in_device_code(in) || in->frame->function->kind != FUNCTION_HOST;
-    return (!holder || holder->may_be_written) && !(on_device && spec_is_fixed(spec));
+    bool by_value = on_device && spec_is_fixed(spec);
+    Value source = spec->kind == SPEC_NUMBER ? literal_for(written, *value, spec->elem) : *value;
+    Value converted;
+    TRY(spec_coerce(in->rt, spec, source, shares_stores && !by_value, &converted));
+    slot_replace(in->rt, value, converted);
+    return STATUS_OK;
+}
+
+Status convert_parameter(Interp *in, const Parameter *parameter, const Expr *written, Value *value)
+{
+    const TypeSpec *spec = parameter->type;
+    if (!spec) {
+        value->mode = ACCESS_DEFAULT;
+        return STATUS_OK;
+    }
+    TRY(substitute_types(in, &spec));
+    return convert(in, spec, parameter->variable->may_be_written, written, value);
 }
 
 Status convert_value(Interp *in, const TypeSpec *spec, const Variable *holder, const Expr *written,
                      Value *value)
 {
-    if (spec->kind == SPEC_NUMBER && value->kind == VALUE_NUMBER && value->elem == spec->elem)
-        return STATUS_OK;
     TRY(substitute_types(in, &spec));
-    Value source = spec->kind == SPEC_NUMBER ? literal_for(written, *value, spec->elem) : *value;
-    Value converted;
-    TRY(spec_coerce(in->rt, spec, source, shares_stores(in, spec, holder), &converted));
-    slot_replace(in->rt, value, converted);
-    return STATUS_OK;
+    bool shares_stores =
+        (!holder || holder->may_be_written) && !spec_changes_integers(spec, *value);
+    return convert(in, spec, shares_stores, written, value);
 }
 
 Status make_thread_local(Runtime *rt, Value *value)

@@ -68,8 +68,7 @@ static Status supply_parameter(Interp *in, const Thread *thread, const Parameter
             ((int32_t *)vector->data)[axis] = coordinate(thread, parameter->supply, axis);
         *slot = value_array(vector);
     }
-    return parameter->type ? convert_value(in, parameter->type, parameter->variable, NULL, slot)
-                           : STATUS_OK;
+    return convert_parameter(in, parameter, NULL, slot);
 }
 
 static Status prepare_parameters(Interp *in, const Thread *thread)

@@ -216,8 +216,9 @@ Status substitute_types(Interp *in, const TypeSpec **spec);
 // Puts `type` for the elements of an array type, or else for the whole of `*spec`.
 Status substitute_type(Interp *in, const TypeSpec **spec, const TypeSpec *type);
 void substitutions_free(Interp *in);
-// Converts `*value` in place, for `holder` (which may be NULL) and its annotation. `written` is
-// the expression that gave the value, or NULL.
+// These two convert `*value` in place. `written` is the expression that gave it, or NULL.
+Status convert_parameter(Interp *in, const Parameter *parameter, const Expr *written, Value *value);
+// For a result or a typed assignment. `holder` is NULL unless the value goes to a variable.
 Status convert_value(Interp *in, const TypeSpec *spec, const Variable *holder, const Expr *written,
                      Value *value);
 bool spec_is_fixed(const TypeSpec *spec);

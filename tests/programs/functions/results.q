@@ -52,3 +52,12 @@ print doubled(4), lazy()    % expect: 81
 
 a = b = c = 7
 print a + b + c, " ", (d = 2; d += 3; d * 2)    % expect: 21 10
+
+% Integers that are asked for are what a variable or a result holds, even if it is written later.
+function r : vec[uint8] = as_bytes(x)
+    r = x
+end
+reals = [1.5, 300.0]
+bytes : vec[uint8] = reals
+bytes[0] = 7
+print bytes, as_bytes(reals), reals    % expect: [7, 255][1, 255][1.5, 300]
