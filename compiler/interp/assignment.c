@@ -129,11 +129,9 @@ static Status split_array(Interp *in, Value source, int count, Operands *parts)
         Value part;
         Index row[] = {{.kind = INDEX_VALUE, .value = value_int(k)}, {.kind = INDEX_ALL}};
         if (array->count == count)
-            part = value_retain(array_get(array, k));
+            part = element_at(array, k);
         else
             TRY(value_index(in->rt, source, ACCESS_CHECKED, row, COUNT(row), &part));
-        if (part.kind == VALUE_NONE)
-            return runtime_fail(in->rt, "element %d of this cell is empty", k);
         TRY(operands_push(in->rt, parts, part, NULL));
     }
     return STATUS_OK;

@@ -116,7 +116,8 @@ static Fiber *borrow_fiber(Interp *in)
 static void return_fiber(Interp *in, Fiber *fiber)
 {
     Table *idle = &in->idle_fibers;
-    if (table_extend(in->rt, idle, idle->count + 1, sizeof(Fiber *)) == STATUS_OK)
+    if (idle->count < MAX_BLOCK_THREADS &&
+        table_extend(in->rt, idle, idle->count + 1, sizeof(Fiber *)) == STATUS_OK)
         ((Fiber **)idle->items)[idle->count - 1] = fiber;
     else
         fiber_free(fiber);

@@ -229,10 +229,7 @@ Status eval_results(Interp *in, const Expr *expr, Value *results, int wanted)
 
 static Status fail_for_no_value(Interp *in, const Expr *expr)
 {
-    runtime_fail(in->rt, "this %s gives no value",
-                 expr->kind == EXPR_CALL    ? "call"
-                 : expr->kind == EXPR_INDEX ? "cell is empty, so it"
-                                            : "expression");
+    runtime_fail(in->rt, "this %s gives no value", expr->kind == EXPR_CALL ? "call" : "expression");
     failure_locate(&in->failure, expr->span, in->frame->function);
     return STATUS_ERROR;
 }

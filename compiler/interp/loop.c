@@ -87,7 +87,7 @@ static Status run_elements(Interp *in, Loop *loop, const Array *items)
 {
     Value *variable = variable_slot(in, loop->stmt->loop.variable);
     while (loop->iteration < items->count && !loop->finished) {
-        slot_replace(in->rt, variable, value_retain(array_get(items, loop->iteration)));
+        slot_replace(in->rt, variable, element_at(items, loop->iteration));
         TRY(iterate(in, loop));
     }
     return STATUS_OK;

@@ -127,6 +127,13 @@ static inline void slots_clear(Runtime *rt, Value *slots, int count)
         slot_replace(rt, &slots[k], (Value){0});
 }
 
+// Owned. A cell that was never assigned reads as null, as it does when it is indexed.
+static inline Value element_at(const Array *array, int64_t offset)
+{
+    Value element = array_get(array, offset);
+    return element.kind == VALUE_NONE ? (Value){.kind = VALUE_NULL} : value_retain(element);
+}
+
 static inline Value closure_value(Closure *closure)
 {
     return (Value){.kind = VALUE_CLOSURE, .closure = closure};

@@ -75,12 +75,8 @@ static Status push_elements(Runtime *rt, Value items, Operands *operands)
     if (items.kind != VALUE_ARRAY)
         return runtime_fail(rt, "'...' spreads a vector, but this is %s",
                             value_describe(rt, items).text);
-    for (int64_t k = 0; k < items.array->count; k++) {
-        Value item = array_get(items.array, k);
-        if (item.kind == VALUE_NONE)
-            return runtime_fail(rt, "element %lld of the spread cell is empty", (long long)k);
-        TRY(operands_push(rt, operands, value_retain(item), NULL));
-    }
+    for (int64_t k = 0; k < items.array->count; k++)
+        TRY(operands_push(rt, operands, element_at(items.array, k), NULL));
     return STATUS_OK;
 }
 

@@ -36,3 +36,9 @@ head = 0
 
 a.self = a
 print a.self.self.n    % expect: 1
+
+% An empty cell is null, however it is reached.
+[first, _] = cell(2)
+for item = cell(1)
+    print first, " ", item, " ", (x -> x)(...cell(1))    % expect: null null null
+end
