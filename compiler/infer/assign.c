@@ -29,8 +29,9 @@ static const Fact *follow_annotation(Frame *frame, const Expr *assign, const Fac
     frame->at = assign;
     if (assign->assign.type) {
         Conversion conversion = {spec_resolve(frame, assign->assign.type),
-                                 sharing_of(assign->assign.value, variable),
-                                 variable ? "variable" : NULL, variable ? variable->name : NULL};
+                                 variable ? "variable" : NULL, variable ? variable->name : NULL,
+                                 convert_is_shared(assign->assign.value),
+                                 !variable || variable->may_be_written};
         return convert_fact(frame, value, conversion);
     }
     if (assign->assign.earlier_type && variable)
@@ -91,7 +92,10 @@ static void store_elements(Frame *frame, const Expr *target, const Expr *compoun
     frame->at = target;
     if (compound) {
         const Fact *old = index_read(frame, base, indices);
-        value = operator_binary(frame, compound->assign.op, compound->assign.undotted, old, value);
+        value = fact_is_cell(base) ? updated_value(frame, compound, old, value)
+                                   : index_update(frame, compound->assign.op,
+                                                  compound->assign.undotted, old, value);
+        frame->at = target;
     }
     const Fact *after = index_store(frame, base, indices, value);
     if (holder->kind == EXPR_VARIABLE && holder->variable->storage != STORAGE_CAPTURE &&
@@ -103,8 +107,14 @@ static void store_field(Frame *frame, const Expr *target, const Expr *compound, 
 {
     const Fact *base = infer_value(frame, target->field.base);
     frame->at = target;
-    if (compound)
-        value = updated_value(frame, compound, field_read(frame, base, target->field.name), value);
+    if (compound) {
+        const Fact *old = field_read(frame, base, target->field.name);
+        value = updated_value(frame, compound, old, value);
+        // An array that is updated in place leaves the field alone, so the field may be constant.
+        if (fact_has(old, FACT_ARRAY) && value->outline == old->outline && base->class_info &&
+            base->class_info->kind == CLASS_CONSTANT)
+            return;
+    }
     frame->at = target;
     field_store(frame, base, target->field.name, value);
 }

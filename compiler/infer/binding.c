@@ -159,13 +159,12 @@ static const Fact *convert_argument(const Binding *binding, const Parameter *par
     Frame *frame = binding->frame;
     if (!parameter->type)
         return convert_mode(frame, argument.fact, ACCESS_DEFAULT);
-    Conversion conversion = {
-        spec_resolve_for(frame->in, parameter->type, binding->function, binding->inputs),
-        sharing_of(argument.source, parameter->variable),
-        binding->function->constructs ? "field" : "argument", parameter->variable->name};
-    if (conversion.spec->fixed &&
-        (frame->instance->device || binding->function->kind != FUNCTION_HOST))
-        conversion.sharing = SHARED_READ_ONLY;
+    const Function *function = binding->function;
+    const TypeSpec *spec = spec_resolve_for(frame->in, parameter->type, function, binding->inputs);
+    bool by_value = spec->fixed && (frame->instance->device || function->kind != FUNCTION_HOST);
+    Conversion conversion = {spec, function->constructs ? "field" : "argument",
+                             parameter->variable->name, convert_is_shared(argument.source),
+                             parameter->variable->may_be_written && !by_value};
     const Expr *call = frame->at;
     frame->at = argument.source ? argument.source : call;
     const Fact *converted = convert_fact(frame, argument.fact, conversion);

@@ -220,11 +220,6 @@ static const Fact *type_type(Frame *frame, Operands args)
     return spec_as_value(frame->in, spec_of_fact(frame->in, args.facts[0]));
 }
 
-const Fact *builtin_type_of(Frame *frame, Operands args)
-{
-    return rule_apply(frame, type_type, args);
-}
-
 static const Fact *type_imread(Frame *frame, Operands args)
 {
     if (args.facts[0]->kind != FACT_STRING && args.facts[0]->kind != FACT_ANY)

@@ -81,7 +81,7 @@ static void observe(Frame *frame, const Fact *const *inputs, const Instance *ins
         observe_call(frame, inputs[0], args, count);
 }
 
-static const Fact *invoke(Frame *frame, const Fact *closure, const Call *call)
+const Fact *call_function(Frame *frame, const Fact *closure, const Call *call)
 {
     Inference *in = frame->in;
     const Function *function = closure->function;
@@ -102,113 +102,6 @@ static const Fact *invoke(Frame *frame, const Fact *closure, const Call *call)
     const Fact *results = instance_call(frame, instance);
     observe(frame, inputs, instance, call);
     return take_results(frame, function, results, call->wanted);
-}
-
-// As choose_overload in the interpreter ranks it.
-static int score_overload(Frame *frame, const Function *function, const Call *call)
-{
-    int score = binding_score(frame, function, call);
-    if (score < 0 || !function->constructs)
-        return score;
-    if (call->args.count > 0 && call->args.items[0].name)
-        return strcmp(frame->function->name, function->name) == 0 ? INT32_MAX : score;
-    return call->args.count < function->parameters.count ? 0 : score;
-}
-
-static const Fact *fault_for_overloads(Frame *frame, const Fact *overloads, const Call *call)
-{
-    Text given = {.arena = frame->in->arena};
-    for (int k = 0; k < call->args.count; k++) {
-        const CallArgument *argument = &call->args.items[k];
-        text_format(&given, "%s%s%s%s", k ? ", " : "", argument->name ? argument->name : "",
-                    argument->name ? " := " : "", fault_describe(frame, argument->fact));
-    }
-    Text known = {.arena = frame->in->arena};
-    for (const Fact *closure = overloads; closure; closure = closure->overload)
-        text_format(&known, "%s%s", closure == overloads ? "" : "; ",
-                    fault_signature(frame, closure->function));
-    fault_add(frame, "no form of '%s' takes %s", overloads->function->name,
-              call->args.count > 0 ? text_string(&given) : "no arguments");
-    return fault_help(frame, "its forms are %s", text_string(&known));
-}
-
-// Whether the choice of an overload depends on what is not known about the arguments.
-static bool is_undecided(const Fact *overloads, Operands args)
-{
-    bool unsized = false;
-    for (int k = 0; k < args.count; k++)
-        unsized = unsized || fact_element_count(args.facts[k]) == EXTENT_UNKNOWN;
-    for (const Fact *closure = overloads; closure && unsized; closure = closure->overload) {
-        const ParameterList *parameters = &closure->function->parameters;
-        for (int p = 0; p < parameters->count; p++) {
-            if (parameters->items[p].type && parameters->items[p].type->fixed)
-                return true;
-        }
-    }
-    return operands_have(args, FACT_ANY);
-}
-
-// Any overload that may suit may be the one.
-static const Fact *invoke_each(Frame *frame, const Fact *overloads, const Call *call)
-{
-    const Fact *result = frame->in->never;
-    int faults = frame->in->faults.count;
-    const Expr *at = frame->at;
-    frame->guessing++;
-    for (const Fact *closure = overloads; closure; closure = closure->overload) {
-        frame->at = at;
-        if (score_overload(frame, closure->function, call) >= 0)
-            result = fact_join(frame->in, result, invoke(frame, closure, call));
-    }
-    frame->guessing--;
-    frame->in->faults.count = faults;
-    return result;
-}
-
-typedef struct {
-    const Fact *overloads;
-    const Builtin *hidden;
-    const Call *call;
-} Choice;
-
-static const Fact *choose_overload(Frame *frame, Operands args)
-{
-    const Choice *choice = args.context;
-    Call call = *choice->call;
-    call.args.items =
-        arena_copy(frame->in->arena, call.args.items, (size_t)args.count, sizeof(CallArgument));
-    for (int k = 0; k < args.count; k++)
-        call.args.items[k].fact = args.facts[k];
-    const Fact *best = NULL;
-    int best_score = -1;
-    for (const Fact *closure = choice->overloads; closure; closure = closure->overload) {
-        int score = score_overload(frame, closure->function, &call);
-        if (score > best_score) {
-            best = closure;
-            best_score = score;
-        }
-    }
-    if (best && choice->overloads->overload && is_undecided(choice->overloads, args))
-        return invoke_each(frame, choice->overloads, &call);
-    if (best)
-        return invoke(frame, best, &call);
-    if (choice->hidden && builtin_takes(choice->hidden, args.count))
-        return call_builtin(frame, choice->hidden, &call);
-    return choice->overloads->overload ? fault_for_overloads(frame, choice->overloads, &call)
-                                       : invoke(frame, choice->overloads, &call);
-}
-
-const Fact *call_closure(Frame *frame, const Fact *closure, const Builtin *hidden, const Call *call)
-{
-    Operands args = call_operands(frame, call);
-    if (call->open) {
-        site_escape(frame->in, closure);
-        return operands_escape(frame, args);
-    }
-    if (!closure->overload && !hidden)
-        return invoke(frame, closure, call);
-    args.context = &(Choice){closure, hidden, call};
-    return rule_apply(frame, choose_overload, args);
 }
 
 static bool refuse_names(Frame *frame, const char *callee, const Call *call)
@@ -244,7 +137,7 @@ static const Fact *call_type(Frame *frame, const TypeSpec *spec, const Call *cal
     for (int k = 0; k < in->program->functions.count; k++) {
         const Function *function = in->program->functions.items[k];
         if (function->constructs == spec->class_info && function->captures.count == 0)
-            return invoke(frame, infer_closure(frame, function, NULL), call);
+            return call_function(frame, infer_closure(frame, function, NULL), call);
     }
     return in->never;
 }
@@ -254,20 +147,10 @@ typedef struct {
     const Call *call;
 } Callee;
 
-// The built-in that the callee's name would mean if the program had not defined it.
-static const Builtin *hidden_builtin(const Frame *frame, const Expr *callee)
-{
-    if (callee->kind == EXPR_SELF)
-        return builtin_find(frame->function->name);
-    while (callee && callee->kind == EXPR_VARIABLE)
-        callee = callee->variable->fallback;
-    return callee && callee->kind == EXPR_BUILTIN ? callee->builtin : NULL;
-}
-
 static const Fact *fault_for_callee(Frame *frame, const Fact *callee, const Expr *written)
 {
     const char *name = written->kind == EXPR_VARIABLE ? written->variable->name : NULL;
-    const Builtin *hidden = hidden_builtin(frame, written);
+    const Builtin *hidden = overload_hidden_builtin(frame, written);
     if (name)
         fault_add(frame, "'%s' is %s, not a function", name, fault_describe(frame, callee));
     else
@@ -289,7 +172,7 @@ static const Fact *call_rule(Frame *frame, Operands operands)
     if (fact->kind == FACT_TYPE)
         return call_type(frame, fact->spec, callee->call);
     if (fact->kind == FACT_FUNCTION)
-        return call_closure(frame, fact, hidden_builtin(frame, callee->written), callee->call);
+        return overload_call(frame, fact, callee->written, callee->call);
     if (fact->kind == FACT_ANY)
         return operands_escape(frame, call_operands(frame, callee->call));
     return fault_for_callee(frame, fact, callee->written);

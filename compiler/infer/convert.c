@@ -37,53 +37,51 @@ const Fact *convert_mode(Frame *frame, const Fact *fact, AccessMode mode)
     return result;
 }
 
-Sharing sharing_of(const Expr *source, const Variable *holder)
+Truth convert_is_shared(const Expr *source)
 {
-    if (holder && !holder->may_be_written)
-        return SHARED_READ_ONLY;
     if (!source)
-        return SHARED_MAYBE;
+        return TRUTH_MAYBE;
     if (source->kind == EXPR_VARIABLE || source->kind == EXPR_FIELD)
-        return SHARED_ALWAYS;
+        return TRUTH_ALWAYS;
     bool made_here = source->kind == EXPR_CALL && (source->call.callee->kind == EXPR_BUILTIN ||
                                                    source->call.callee->kind == EXPR_TYPE);
     bool may_relay = source->kind == EXPR_CALL || source->kind == EXPR_INDEX ||
                      source->kind == EXPR_CONDITIONAL || source->kind == EXPR_GROUP ||
                      source->kind == EXPR_ASSIGN;
-    return may_relay && !made_here ? SHARED_MAYBE : SHARED_NEVER;
+    return may_relay && !made_here ? TRUTH_MAYBE : TRUTH_NEVER;
 }
 
-// An array that keeps its storage: a loose one widens in place, and stops being loose if it then
-// has the declared integers.
-static const Fact *share_numbers(Frame *frame, const Fact *array, const TypeSpec *element,
-                                 bool visible)
+// An array that others can see keeps its storage if it may be written. A loose one then widens in
+// place, and stops being loose once it has the declared integers.
+static const Fact *coerce_shared(Frame *frame, const Fact *array, const Conversion *conversion)
 {
-    Fact after = *array;
-    if (array->loose && spec_fit_fact(element, fact_number(frame->in, array->elem)) >= FIT_WIDENING)
-        after.elem = element->elem;
-    after.loose = array->loose && elem_can_be_loose(after.elem) &&
-                  !(after.elem == element->elem && elem_is_integer(after.elem));
-    if (after.elem == array->elem && after.loose == array->loose)
+    const TypeSpec *element = conversion->spec->element;
+    bool truncates =
+        conversion->spec->fixed && elem_is_integer(element->elem) && !elem_is_integer(array->elem);
+    if (array->elem != element->elem && (!conversion->written || truncates || fact_is_cell(array)))
+        return convert_array(frame, array, element->elem, false);
+    if (!conversion->written || !array->loose ||
+        spec_fit_fact(element, fact_number(frame->in, array->elem)) < FIT_WIDENING)
         return array;
-    if (!visible)
-        return convert_array(frame, array, after.elem, after.loose);
-    return site_become(frame->in, array, after.elem, after.loose);
+    bool loose = elem_is_real(element->elem);
+    if (loose && array->elem == element->elem)
+        return array;
+    return site_become(frame->in, array, element->elem, loose);
 }
 
-static const Fact *coerce_numbers(Frame *frame, const Fact *array, const TypeSpec *spec,
-                                  Sharing sharing)
+static const Fact *coerce_unshared(Frame *frame, const Fact *array, Elem wanted)
 {
-    Elem wanted = spec->element->elem;
-    if (array->elem == wanted)
-        return sharing == SHARED_READ_ONLY
-                   ? array
-                   : share_numbers(frame, array, spec->element, sharing != SHARED_NEVER);
-    const Fact *copy = convert_array(frame, array, wanted, false);
-    if (sharing <= SHARED_NEVER || fact_is_cell(array) ||
-        (spec->fixed && elem_is_integer(wanted) && !elem_is_integer(array->elem)))
-        return copy;
-    const Fact *shared = share_numbers(frame, array, spec->element, true);
-    return sharing == SHARED_ALWAYS ? shared : fact_join(frame->in, copy, shared);
+    bool unchanged = array->elem == wanted && !(array->loose && elem_is_integer(wanted));
+    return unchanged ? array : convert_array(frame, array, wanted, false);
+}
+
+static const Fact *coerce_numbers(Frame *frame, const Fact *array, const Conversion *conversion)
+{
+    Inference *in = frame->in;
+    Elem wanted = conversion->spec->element->elem;
+    return fact_join(
+        in, conversion->shared == TRUTH_NEVER ? in->never : coerce_shared(frame, array, conversion),
+        conversion->shared == TRUTH_ALWAYS ? in->never : coerce_unshared(frame, array, wanted));
 }
 
 static const Fact *fault_for_fit(Frame *frame, const Fact *fact, const Conversion *conversion)
@@ -114,7 +112,7 @@ static const Fact *convert_rule(Frame *frame, Operands operands)
         fact = fact_intern(frame->in, &sized);
     }
     if (spec->kind == SPEC_ARRAY && spec->element->kind == SPEC_NUMBER)
-        fact = coerce_numbers(frame, fact, spec, conversion->sharing);
+        fact = coerce_numbers(frame, fact, conversion);
     return convert_mode(frame, fact, spec->mode);
 }
 
@@ -128,10 +126,9 @@ const Fact *convert_variable(Frame *frame, const Parameter *parameter, const Fac
 {
     if (!parameter->type)
         return convert_mode(frame, fact, ACCESS_DEFAULT);
-    Sharing sharing = parameter->variable->may_be_written ? SHARED_NEVER : SHARED_READ_ONLY;
     return convert_fact(frame, fact,
-                        (Conversion){spec_resolve(frame, parameter->type), sharing, role,
-                                     parameter->variable->name});
+                        (Conversion){spec_resolve(frame, parameter->type), role,
+                                     parameter->variable->name, TRUTH_NEVER, false});
 }
 
 static const Fact *cast_rule(Frame *frame, Operands operands)
@@ -205,8 +202,6 @@ const Fact *convert_by_call(Frame *frame, const TypeSpec *spec, Operands args)
     if (kind == SPEC_ARRAY || (kind == SPEC_NUMBER && args.count == 0) ||
         (kind == SPEC_STRING && args.count <= 1))
         return spec_blank(frame, spec);
-    if (kind == SPEC_TYPE && (args.count == 1 || args.count == 2))
-        return builtin_type_of(frame, args);
     return fault_add(frame, "the type %s cannot be called with %d argument%s",
                      spec_text(spec, in->program->scalar).text, args.count,
                      args.count == 1 ? "" : "s");

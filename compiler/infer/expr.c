@@ -111,7 +111,9 @@ static const Fact *infer_multiply_add(Frame *frame, const Expr *expr)
         expr->multiply_add.right ? infer_value(frame, expr->multiply_add.right) : left;
     addend = addend_first ? addend : infer_value(frame, expr->multiply_add.addend);
     frame->at = expr;
-    const Fact *product = operator_binary(frame, OP_MUL, form.undotted, left, right);
+    const Fact *product = form.power ? operator_binary(frame, OP_POW_WHOLE, form.undotted, left,
+                                                       fact_extent(frame->in, 2))
+                                     : operator_binary(frame, OP_MUL, form.undotted, left, right);
     // The product is not rounded, so its constant would mislead.
     if (product->kind == FACT_NUMBER && !elem_is_integer(product->elem))
         product = product->outline;

@@ -147,6 +147,18 @@ static void flow_try(Frame *frame, const Stmt *stmt)
     state_finish(frame, succeeded);
 }
 
+// A definition that runs again replaces itself. NULL stands for no overloads.
+static const Fact *other_overloads(Inference *in, const Fact *chain, const Function *function)
+{
+    if (!chain || chain->kind != FACT_FUNCTION)
+        return NULL;
+    if (chain->function == function)
+        return chain->overload;
+    Fact link = *chain;
+    link.overload = other_overloads(in, chain->overload, function);
+    return fact_intern(in, &link);
+}
+
 static void flow_define(Frame *frame, const Stmt *stmt)
 {
     Inference *in = frame->in;
@@ -156,9 +168,9 @@ static void flow_define(Frame *frame, const Stmt *stmt)
     if (earlier == in->never)
         earlier = in->none;
     for (int k = 0; k < fact_alternative_count(earlier); k++) {
-        const Fact *overload = fact_alternative(earlier, k);
-        const Fact *closure = infer_closure(frame, stmt->define.function,
-                                            overload->kind == FACT_FUNCTION ? overload : NULL);
+        const Fact *overloads =
+            other_overloads(in, fact_alternative(earlier, k), stmt->define.function);
+        const Fact *closure = infer_closure(frame, stmt->define.function, overloads);
         defined = fact_join(in, defined, closure);
     }
     variable_set(frame, stmt->define.variable, defined);

@@ -187,6 +187,17 @@ static const Fact *fault_for_base(Frame *frame, const Fact *base)
     return frame->in->never;
 }
 
+// As in vec[t], where `t` is a variable that holds a type.
+static const Fact *array_type_of(Frame *frame, const Fact *base, const Fact *element)
+{
+    if ((base->spec && base->spec->kind != SPEC_ARRAY) ||
+        (element->kind != FACT_TYPE && element->kind != FACT_ANY))
+        return fault_for_base(frame, base);
+    bool known = base->spec && element->spec;
+    return spec_as_value(frame->in,
+                         known ? spec_substitute(frame->in, base->spec, element->spec) : NULL);
+}
+
 static const Fact *read_rule(Frame *frame, Operands operands)
 {
     Inference *in = frame->in;
@@ -194,6 +205,8 @@ static const Fact *read_rule(Frame *frame, Operands operands)
     Operands indices = {operands.facts + 1, operands.count - 1, NULL};
     if (base->kind == FACT_STRING)
         return fact_string(in, NULL);
+    if (base->kind == FACT_TYPE && indices.count == 1)
+        return array_type_of(frame, base, indices.facts[0]);
     if (base->kind != FACT_ARRAY && base->kind != FACT_ANY)
         return fault_for_base(frame, base);
     if (operands_have(operands, FACT_ANY))
@@ -235,6 +248,24 @@ static bool may_match(const Fact *a, const Fact *b)
         if (a->extents[own] != b->extents[other])
             return false;
     }
+}
+
+// A source that matches the slice is paired with it, and not broadcast.
+static const Fact *update_rule(Frame *frame, Operands operands)
+{
+    const Operation *operation = operands.context;
+    const Fact *slice = operands.facts[0];
+    const Fact *source = operands.facts[1];
+    if (slice->kind == FACT_ARRAY && source->kind == FACT_ARRAY && fact_is_numeric(source) &&
+        may_match(source, slice))
+        source = fact_number(frame->in, source->elem);
+    return operator_binary(frame, operation->op, operation->undotted, slice, source);
+}
+
+const Fact *index_update(Frame *frame, Op op, bool undotted, const Fact *slice, const Fact *source)
+{
+    return rule_apply(frame, update_rule,
+                      (Operands){(const Fact *[]){slice, source}, 2, &(Operation){op, undotted}});
 }
 
 typedef struct {

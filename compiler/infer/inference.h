@@ -87,7 +87,7 @@ struct Inference {
 
     FactTable facts;
     const Fact *never, *any, *none;
-    PairMap sites, reads, escapes, instance_keys[2], specs, exports;
+    PairMap sites, reads, escapes, instance_keys[2], specs, blanks, exports;
     State *spare_states[32];
 
     LIST(Instance *) instances;

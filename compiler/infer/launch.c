@@ -41,12 +41,18 @@ static const Fact *check_grid(Frame *frame, Operands operands)
     return fault_help(frame, "the order is parallel_do(grid, arguments..., kernel)");
 }
 
+typedef struct {
+    const Call *call;
+    const Expr *kernel_name;
+} Launch;
+
 static const Fact *launch_rule(Frame *frame, Operands operands)
 {
-    const Call *call = operands.context;
+    const Launch *launch = operands.context;
+    const Call *call = launch->call;
     const Fact *kernel = operands.facts[0];
     if (kernel->kind == FACT_FUNCTION && !call->open)
-        return call_closure(frame, kernel, NULL, call);
+        return overload_call(frame, kernel, launch->kernel_name, call);
     if (kernel->kind == FACT_ANY || call->open) {
         observe_launch(frame, site_escape(frame->in, kernel), call->grid, NULL, 0, call->serial);
         return operands_escape(frame, call_operands(frame, call));
@@ -72,5 +78,7 @@ const Fact *launch_call(Frame *frame, const Call *call, bool serial)
         if (k != last)
             LIST_PUSH(frame->in->arena, &launch.args, call->args.items[k]);
     }
-    return rule_apply(frame, launch_rule, (Operands){&call->args.items[last].fact, 1, &launch});
+    const CallArgument *kernel = &call->args.items[last];
+    return rule_apply(frame, launch_rule,
+                      (Operands){&kernel->fact, 1, &(Launch){&launch, kernel->source}});
 }

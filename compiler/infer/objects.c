@@ -54,6 +54,24 @@ const Fact *field_read(Frame *frame, const Fact *base, const char *name)
     return rule_apply(frame, read_rule, (Operands){&base, 1, name});
 }
 
+static const Fact *convert_field_rule(Frame *frame, Operands operands)
+{
+    const ClassField *field = operands.context;
+    const Fact *value = operands.facts[0];
+    bool changes_integers = field->type->kind == SPEC_ARRAY &&
+                            elem_is_integer(spec_element(field->type)) &&
+                            value->elem != spec_element(field->type);
+    return convert_fact(
+        frame, value,
+        (Conversion){field->type, "field", field->name, TRUTH_ALWAYS, !changes_integers});
+}
+
+static const Fact *convert_field(Frame *frame, const ClassField *field, const Fact *value)
+{
+    return field->type ? rule_apply(frame, convert_field_rule, (Operands){&value, 1, field})
+                       : value;
+}
+
 typedef struct {
     const char *name;
     const Fact *value;
@@ -74,9 +92,8 @@ static const Fact *store_rule(Frame *frame, Operands operands)
         return fault_help(frame, "declare '%s' as a mutable class to change it",
                           base->class_info->name);
     }
-    if (field && field->type)
-        value = convert_fact(frame, value,
-                             (Conversion){field->type, SHARED_ALWAYS, "field", field->name});
+    if (field)
+        value = convert_field(frame, field, value);
     if (value != frame->in->never)
         site_set_field(frame->in, base->site, store->name, value);
     return frame->in->none;
@@ -106,11 +123,9 @@ const Fact *object_unknown(Inference *in, const ClassInfo *class_info)
 
 // Instances whose fields have like outlines share a site. Fields that refer to objects do not
 // count, or a list would need a site for each of its lengths.
-const Fact *object_constructed(Frame *frame)
+static const Fact *instance_with(Inference *in, const ClassInfo *class_info,
+                                 const Fact *const *fields)
 {
-    Inference *in = frame->in;
-    const ClassInfo *class_info = frame->function->constructs;
-    const Fact *const *fields = frame->instance->parameters->members;
     const Fact **outlines = ARENA_ARRAY(in->arena, const Fact *, class_info->field_count);
     for (int k = 0; k < class_info->field_count; k++) {
         bool distinctive = fact_is_numeric(fields[k]) || fields[k]->kind == FACT_FUNCTION;
@@ -120,4 +135,33 @@ const Fact *object_constructed(Frame *frame)
     for (int k = 0; k < class_info->field_count; k++)
         site_set_field(in, site, class_info->fields[k].name, fields[k]);
     return object_at(in, class_info, site);
+}
+
+const Fact *object_constructed(Frame *frame)
+{
+    const ClassInfo *class_info = frame->function->constructs;
+    const Fact **fields = ARENA_ARRAY(frame->in->arena, const Fact *, class_info->field_count);
+    bool reporting = frame->reporting;
+    frame->reporting = false; // The call has checked the arguments.
+    for (int k = 0; k < class_info->field_count; k++)
+        fields[k] =
+            convert_field(frame, &class_info->fields[k], frame->instance->parameters->members[k]);
+    frame->reporting = reporting;
+    return instance_with(frame->in, class_info, fields);
+}
+
+const Fact *object_blank(Frame *frame, const ClassInfo *class_info)
+{
+    Inference *in = frame->in;
+    const Fact *blank = pair_map_get(&in->blanks, class_info, NULL);
+    if (blank)
+        return blank;
+    // A class that contains itself cannot be made.
+    pair_map_put(in->arena, &in->blanks, class_info, NULL, (void *)in->never);
+    const Fact **fields = ARENA_ARRAY(in->arena, const Fact *, class_info->field_count);
+    for (int k = 0; k < class_info->field_count; k++)
+        fields[k] = spec_blank(frame, class_info->fields[k].type);
+    blank = instance_with(in, class_info, fields);
+    pair_map_put(in->arena, &in->blanks, class_info, NULL, (void *)blank);
+    return blank;
 }

@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-typedef struct {
-    Op op;
-    bool undotted;
-} Operation;
-
 static const char *spelling_of(Operation operation)
 {
     bool divides = operation.op == OP_TRUNC_DIV || operation.op == OP_FLOOR_DIV;

@@ -8,6 +8,11 @@
 
 // operators.c
 
+typedef struct {
+    Op op;
+    bool undotted;
+} Operation;
+
 const Fact *operator_unary(Frame *frame, Op op, const Fact *a);
 const Fact *operator_binary(Frame *frame, Op op, bool undotted, const Fact *a, const Fact *b);
 // As `match` compares.
@@ -30,6 +35,8 @@ const Fact *literal_filled(Frame *frame, Fact shape, const Fact *element);
 const Fact *index_read(Frame *frame, const Fact *base, Indices indices);
 // Returns what the store leaves of `base`.
 const Fact *index_store(Frame *frame, const Fact *base, Indices indices, const Fact *source);
+// What `slice op= source` computes, given what the slice holds.
+const Fact *index_update(Frame *frame, Op op, bool undotted, const Fact *slice, const Fact *source);
 // Of an array that is not a union, at a row-major offset or EXTENT_UNKNOWN.
 const Fact *index_element(Frame *frame, const Fact *array, int32_t offset);
 
@@ -41,6 +48,8 @@ void field_store(Frame *frame, const Fact *base, const char *name, const Fact *v
 Truth field_exists(Frame *frame, const Fact *base, const char *name);
 // The result of object().
 const Fact *object_made(Frame *frame);
+// An instance whose fields are all blank.
+const Fact *object_blank(Frame *frame, const ClassInfo *class_info);
 // An instance of which only the declared types are known.
 const Fact *object_unknown(Inference *in, const ClassInfo *class_info);
 // The result of a built-in constructor whose parameters are bound.
@@ -48,15 +57,15 @@ const Fact *object_constructed(Frame *frame);
 
 // specs.c and convert.c
 
-// Whether something else refers to an array that is being converted, and must see its stores.
-typedef enum { SHARED_READ_ONLY, SHARED_NEVER, SHARED_MAYBE, SHARED_ALWAYS } Sharing;
-
 typedef struct {
-    const TypeSpec *spec; // With its type parameters filled in.
-    Sharing sharing;
+    const TypeSpec *spec;    // With its type parameters filled in.
     const char *role, *name; // For messages: "argument" and "x". `role` may be NULL.
+    Truth shared;            // Something else refers to the array.
+    bool written;            // Its new holder may store into it.
 } Conversion;
 
+// `generic` with `type` for its parameter, or for its elements.
+const TypeSpec *spec_substitute(Inference *in, const TypeSpec *generic, const TypeSpec *type);
 // Fills in type parameters from the inputs of an instance of `function`.
 const TypeSpec *spec_resolve_for(Inference *in, const TypeSpec *spec, const Function *function,
                                  const Fact *const *inputs);
@@ -78,11 +87,11 @@ const Fact *convert_number(Inference *in, const Fact *number, Elem elem, Narrowi
 // A new array.
 const Fact *convert_array(Frame *frame, const Fact *array, Elem elem, bool loose);
 const Fact *convert_mode(Frame *frame, const Fact *fact, AccessMode mode);
-// For the value of `source`, which may be NULL, on its way into `holder`, which may be too.
-Sharing sharing_of(const Expr *source, const Variable *holder);
+// Whether something else refers to the value of `source`, which may be NULL.
+Truth convert_is_shared(const Expr *source);
 const Fact *convert_by_call(Frame *frame, const TypeSpec *spec, Operands args);
 
-// call.c, binding.c and launch.c
+// call.c, overloads.c, binding.c and launch.c
 
 typedef struct {
     const Fact *fact;
@@ -104,10 +113,14 @@ const Fact *infer_call(Frame *frame, const Expr *expr, int wanted);
 void call_add_argument(Frame *frame, Call *call, const char *name, const Expr *expr);
 int call_positional_count(const Call *call);
 Operands call_operands(Frame *frame, const Call *call);
-// Chooses among the overloads of `closure` and calls or launches. `hidden` may be NULL.
-const Fact *call_closure(Frame *frame, const Fact *closure, const Builtin *hidden,
-                         const Call *call);
+// Calls or launches one overload.
+const Fact *call_function(Frame *frame, const Fact *closure, const Call *call);
 const Fact *call_builtin(Frame *frame, const Builtin *builtin, const Call *call);
+// The built-in that a name would mean if the program had not defined it, or NULL.
+const Builtin *overload_hidden_builtin(const Frame *frame, const Expr *name);
+// Chooses among the overloads of `closure`, and of what `name` means further out, then calls or
+// launches. `name` may be NULL.
+const Fact *overload_call(Frame *frame, const Fact *closure, const Expr *name, const Call *call);
 // How well arguments that are not unions suit a function; negative if they do not.
 int binding_score(Frame *frame, const Function *function, const Call *call);
 // The inputs of an instance, as an array, or NULL after a fault.
@@ -124,7 +137,6 @@ const Fact *builtin_apply(Frame *frame, const Builtin *builtin, const Call *call
 // An array with the element type and looseness of `like`, or a cell if `element` is not NULL, whose
 // sizes are given as `zeros` takes them.
 const Fact *builtin_allocate(Frame *frame, Fact like, const Fact *element, Operands sizes);
-const Fact *builtin_type_of(Frame *frame, Operands args);
 const Fact *builtin_probe(Frame *frame, const Builtin *builtin, Operands args);
 
 #endif

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-// `generic` with `type` for its parameter, or for its elements.
-static const TypeSpec *substitute(Inference *in, const TypeSpec *generic, const TypeSpec *type)
+const TypeSpec *spec_substitute(Inference *in, const TypeSpec *generic, const TypeSpec *type)
 {
     TypeSpec *made = pair_map_get(&in->specs, generic, type);
     if (!made) {
@@ -38,14 +37,14 @@ const TypeSpec *spec_resolve_for(Inference *in, const TypeSpec *spec, const Func
 {
     if (spec && spec->kind == SPEC_ARRAY) {
         const TypeSpec *element = spec_resolve_for(in, spec->element, function, inputs);
-        return element == spec->element ? spec : substitute(in, spec, element);
+        return element == spec->element ? spec : spec_substitute(in, spec, element);
     }
     if (!spec || spec->kind != SPEC_PARAMETER)
         return spec;
     const TypeSpec *type = type_argument(function, inputs, spec->name);
     if (!type)
         return spec;
-    return type->mode == spec->mode ? type : substitute(in, spec, type);
+    return type->mode == spec->mode ? type : spec_substitute(in, spec, type);
 }
 
 const TypeSpec *spec_resolve(Frame *frame, const TypeSpec *spec)
@@ -190,11 +189,10 @@ const Fact *spec_blank(Frame *frame, const TypeSpec *spec)
     SpecKind kind = spec ? spec->kind : SPEC_ANY;
     if (kind == SPEC_ARRAY)
         return array_of(frame, spec, spec->rank ? spec->rank : 1, 0,
-                        spec->fixed ? in->any : in->never);
+                        spec->fixed ? spec_blank(frame, spec->element) : in->never);
     if (kind == SPEC_NUMBER || kind == SPEC_STRING)
         return spec_admits(frame, spec);
-    const Fact *null = fact_simple(in, FACT_NULL);
-    if (kind == SPEC_CLASS && !spec->pointer)
-        return fact_join(in, null, object_unknown(in, spec->class_info));
-    return kind == SPEC_PARAMETER ? in->any : null;
+    if (kind == SPEC_CLASS && !spec->pointer && spec->class_info->kind != CLASS_DYNAMIC)
+        return object_blank(frame, spec->class_info);
+    return kind == SPEC_PARAMETER ? in->any : fact_simple(in, FACT_NULL);
 }
