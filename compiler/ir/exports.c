@@ -103,18 +103,16 @@ Binding *find_imported(Loader *l, Unit *unit, const char *name)
     return found.count > 0 ? found.items[found.count - 1] : NULL;
 }
 
-static bool leads_to(const Variable *from, const Variable *to)
+// Of files that import each other, only the one loaded first falls back on the other.
+static bool closes_cycle(Loader *l, const Unit *unit, Unit *owner)
 {
-    while (from != to && from->fallback && from->fallback->kind == EXPR_VARIABLE)
-        from = from->fallback->variable;
-    return from == to;
+    return owner->module->id < unit->module->id && contains(unit_visible(l, owner), unit);
 }
 
 static void settle_fallback(Loader *l, Unit *unit, Variable *variable)
 {
     Binding *imported = find_imported(l, unit, variable->name);
-    // Files that import each other must not fall back on each other.
-    if (imported && imported->variable && !leads_to(imported->variable, variable))
+    if (imported && imported->variable && !closes_cycle(l, unit, imported->scope->unit))
         variable->fallback = expr_variable(&l->arena, variable->span, imported->variable);
     else
         variable->fallback = predefined(l, variable->name, variable->span);

@@ -68,6 +68,7 @@ static Expr multiply_add(Span span, const Expr *product, Expr *addend, bool adde
                          bool subtracts)
 {
     MultiplyAdd form = {.undotted = product->binary.undotted,
+                        .power = product->binary.op != OP_MUL,
                         .negate_product = subtracts && addend_first,
                         .negate_addend = subtracts && !addend_first};
     Expr *right = product->binary.op == OP_MUL ? product->binary.right : NULL;

@@ -153,7 +153,7 @@ static const TypeSpec *binding_type(Loader *l, Scope *user, Binding *binding)
     }
     // A nested function finds a type parameter among its captures.
     if (binding->variable && binding->type->kind == SPEC_PARAMETER) {
-        while (!user->function)
+        while (!user->function && user->parent)
             user = user->parent;
         binding_read(l, user, binding, binding->variable->span);
     }

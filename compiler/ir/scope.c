@@ -70,12 +70,13 @@ Binding *scope_hidden(Loader *l, Scope *scope, const char *name, Span span, Stor
 
 Binding *scope_find(Loader *l, const Scope *from, const char *name)
 {
+    Unit *unit = from->unit;
     for (const Scope *scope = from; scope; scope = scope->parent) {
         Binding *binding = scope_own(scope, name);
         if (binding)
             return binding;
     }
-    return find_imported(l, from->unit, name);
+    return find_imported(l, unit, name);
 }
 
 Expr *predefined(Loader *l, const char *name, Span span)

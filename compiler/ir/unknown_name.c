@@ -30,9 +30,10 @@ static const char *closest_name(Loader *l, const Scope *scope, const char *name)
                                         "break", "return", "continue", "syncthreads", "scalar",
                                         "vec",   "mat",    "cube",     "int"};
     Suggestion suggestion = {.wanted = name};
+    const UnitList *visible = unit_visible(l, scope->unit);
     for (const Scope *outer = scope; outer; outer = outer->parent)
         consider_scope(&suggestion, outer);
-    const UnitList *visible = unit_visible(l, scope->unit);
+
     for (int i = 0; i < visible->count; i++)
         consider_scope(&suggestion, &visible->items[i]->scope);
     for (int i = 0; i < builtin_count(); i++)

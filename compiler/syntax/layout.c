@@ -76,6 +76,11 @@ static const Token *skip_brackets(const Token *opener)
     return token;
 }
 
+static const Token *step_over(const Token *token)
+{
+    return token->kind == '(' || token->kind == '[' ? skip_brackets(token) : token + 1;
+}
+
 static void start_statement(Layout *l)
 {
     l->statement = (Statement){0};
@@ -152,13 +157,22 @@ static bool is_unfinished(const Layout *l)
     return in_brackets(l) ? !ends_in_open_string(l) : token_continues_line(previous_kind(l));
 }
 
+// Whether the parentheses from `opener` up to `after` hold `a; b`, and so are no argument list.
+static bool is_group(const Token *opener, const Token *after)
+{
+    const Token *token = opener + 1;
+    while (token < after && token->kind != ';' && token->kind != ',')
+        token = step_over(token);
+    return token < after && token->kind == ';' && skip_newlines(token + 1)->kind != ',';
+}
+
 static bool is_print_statement(const Layout *l)
 {
     if (l->statement.first)
         return token_is_atom(l->next->kind);
     if (l->next->kind == '(') {
         const Token *after = skip_brackets(l->next);
-        return !token_ends_statement(after->kind);
+        return !token_ends_statement(after->kind) || is_group(l->next, after);
     }
     return !token_follows_target(l->next->kind);
 }
@@ -303,7 +317,7 @@ static bool continues_list(const Token *token)
     if (!token_starts_operand(token->kind) || span_is(token->span, "print"))
         return false;
     while (!token_ends_statement(token->kind) && token->kind != '=' && token->kind != TOKEN_UPDATE)
-        token = token->kind == '(' || token->kind == '[' ? skip_brackets(token) : token + 1;
+        token = step_over(token);
     return token_ends_statement(token->kind);
 }
 

@@ -45,3 +45,4 @@ lo = lo + 1;0
 print(lo, hi);;                                 % expect: 29
 print (0..2).^2                                 % expect: [0, 1, 4]
 print (1 + 2) * 3, "!"                          % expect: 9!
+print (c = 1; c + 1)                            % expect: 2
