@@ -42,14 +42,28 @@ static bool hides(Loader *l, Unit *unit, Unit *other)
     return contains(unit_visible(l, unit), other) && !contains(unit_visible(l, other), unit);
 }
 
-static BindingList candidates(Loader *l, Unit *unit, const char *name, bool standard)
+// In order of preference.
+typedef enum {
+    ORIGIN_IMPORTED,
+    ORIGIN_IMPORTER, // In a cycle of imports, a file that was loaded earlier.
+    ORIGIN_STANDARD,
+} Origin;
+
+static Origin origin_of(Loader *l, const Unit *unit, Unit *owner)
+{
+    if (owner->module->id < unit->module->id && contains(unit_visible(l, owner), unit))
+        return ORIGIN_IMPORTER;
+    return owner->standard ? ORIGIN_STANDARD : ORIGIN_IMPORTED;
+}
+
+static BindingList candidates(Loader *l, Unit *unit, const char *name, Origin origin)
 {
     const UnitList *visible = unit_visible(l, unit);
     BindingList found = {0};
     for (int i = 0; i < visible->count; i++) {
         Unit *owner = visible->items[i];
-        Binding *binding = owner->standard == standard ? scope_own(&owner->scope, name) : NULL;
-        if (!binding)
+        Binding *binding = scope_own(&owner->scope, name);
+        if (!binding || origin_of(l, unit, owner) != origin)
             continue;
         int kept = 0;
         for (int k = 0; k < found.count; k++)
@@ -95,24 +109,20 @@ Binding *find_imported(Loader *l, Unit *unit, const char *name)
 {
     if (strcmp(name, "main") == 0)
         return NULL;
-    BindingList found = candidates(l, unit, name, false);
-    if (found.count == 0)
-        found = candidates(l, unit, name, true);
+    BindingList found = {0};
+    for (Origin origin = 0; origin <= ORIGIN_STANDARD && found.count == 0; origin++)
+        found = candidates(l, unit, name, origin);
     if (found.count > 1 && are_functions(found))
         return merge_overloads(l, unit, found);
     return found.count > 0 ? found.items[found.count - 1] : NULL;
 }
 
-// Of files that import each other, only the one loaded first falls back on the other.
-static bool closes_cycle(Loader *l, const Unit *unit, Unit *owner)
-{
-    return owner->module->id < unit->module->id && contains(unit_visible(l, owner), unit);
-}
-
 static void settle_fallback(Loader *l, Unit *unit, Variable *variable)
 {
     Binding *imported = find_imported(l, unit, variable->name);
-    if (imported && imported->variable && !closes_cycle(l, unit, imported->scope->unit))
+    // Files that import each other must not fall back on each other.
+    if (imported && imported->variable &&
+        origin_of(l, unit, imported->scope->unit) != ORIGIN_IMPORTER)
         variable->fallback = expr_variable(&l->arena, variable->span, imported->variable);
     else
         variable->fallback = predefined(l, variable->name, variable->span);
