@@ -51,6 +51,9 @@ if(QSO_SANITIZE)
 endif()
 set_source_files_properties(compiler/native/toolchain_link.c
     PROPERTIES COMPILE_DEFINITIONS "${link_settings}")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(runtime/value/vector_math_run.c PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 
 if(EXISTS ${main_source})
     add_executable(qso ${main_source})

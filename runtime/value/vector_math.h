@@ -5,6 +5,8 @@
 
 #include "value/loops.h"
 
+enum { VECTOR_BYTES = 32 };
+
 typedef void VectorFunction(void);
 
 // NULL if the operation, the type, the CPU or the C library has none.
