@@ -202,13 +202,14 @@ static Status assign_plain(Interp *in, const Expr *expr, Value *value)
 {
     const Expr *target = expr->assign.target;
     const Expr *written = expr->assign.value;
-    const Variable *variable = target->kind == EXPR_VARIABLE ? target->variable : NULL;
+
     if (expr->assign.type) {
-        TRY(convert_value(in, expr->assign.type, variable, written, value));
+        TRY(convert_value(in, expr->assign.type,
+                          target->kind == EXPR_VARIABLE ? target->variable : NULL, written, value));
         if (in_device_code(in) && spec_is_fixed(expr->assign.type))
             TRY(make_thread_local(in->rt, value));
         written = NULL;
-    } else if (expr->assign.earlier_type && variable) {
+    } else if (expr->assign.earlier_type && target->kind == EXPR_VARIABLE) {
         TRY(follow_earlier_type(in, expr, written, value));
     }
     return store(in, target, written, value);

@@ -144,6 +144,7 @@ Closure *choose_closure(const Interp *in, Closure *overloads, const Expr *named_
 
 Status fail_for_overloads(Interp *in, Closure *overloads, const Operands *args)
 {
+    const char *label = function_label(overloads->code);
     Phrase given = {0};
     for (int k = 0; k < args->count; k++)
         phrase_add(&given, "%s%s%s%s", k > 0 ? ", " : "",
@@ -156,7 +157,7 @@ Status fail_for_overloads(Interp *in, Closure *overloads, const Operands *args)
         phrase_add_signature(&known, closure->code, in->rt->scalar);
     }
     failure_help(&in->failure, "its forms are %s", known.text);
-    return runtime_fail(in->rt, "no form of '%s' takes %s", function_label(overloads->code),
+    return runtime_fail(in->rt, "no form of '%s' takes %s", label,
                         args->count > 0 ? given.text : "no arguments");
 }
 

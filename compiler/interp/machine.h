@@ -239,8 +239,8 @@ Status exec_block(Interp *in, const StmtList *block);
 Status exec_statement(Interp *in, const Stmt *stmt);
 
 // loop.c
-Status exec_for(Interp *in, const Stmt *loop);
-Status exec_conditional_loop(Interp *in, const Stmt *loop);
+Status exec_for(Interp *in, const Stmt *stmt);
+Status exec_conditional_loop(Interp *in, const Stmt *stmt);
 
 // closures.c
 Status make_closure(Interp *in, const Function *function, Value *result);

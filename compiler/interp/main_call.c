@@ -137,11 +137,11 @@ static Status convert_words(Interp *in, Invocation *invocation, const Function *
 
 static Status call_closure(Interp *in, Invocation *invocation, Closure *overloads)
 {
+    const Function *latest = overloads->code;
     Closure *closure = overloads;
     while (closure && !takes_count(closure->code, invocation->count))
         closure = closure->overload;
     if (!closure) {
-        const Function *latest = overloads->code;
         runtime_fail(in->rt, "too %s arguments: the program is given %d",
                      invocation->count > latest->parameters.count ? "many" : "few",
                      invocation->count);

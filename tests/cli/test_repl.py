@@ -30,7 +30,18 @@ class Piped(QsoCase):
         self.assertRegex(output, r"\[0, 1, .*\.\.\..*99999\]")
 
     def test_blocks_and_continued_lines(self):
-        lines = ("t = 0", "for k = 1..4", "", "  % note", "  t += k", "end", "t +", "1", "[1,", "2]")
+        lines = (
+            "t = 0",
+            "for k = 1..4",
+            "",
+            "  % note",
+            "  t += k",
+            "end",
+            "t +",
+            "1",
+            "[1,",
+            "2]",
+        )
         self.assertEqual(self.session(*lines).stdout, "11\n[1, 2]\n")
 
     def test_errors_leave_the_variables(self):
