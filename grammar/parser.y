@@ -53,6 +53,7 @@ static void yyerror(const Span *span, Parser *p, const char *message);
     CATCH "`catch`"  BREAK "`break`"  CONTINUE "`continue`"  RETURN "`return`"
     FUNCTION "`function`"  KERNEL "`__kernel__`"  DEVICE "`__device__`"  TYPE "`type`"
     CLASS "`class`"  MUTABLE "`mutable`"  DYNAMIC "`dynamic`"  IMPORT "`import`"
+    FROM "`from`"
     PRINT "`print`"  SYNCTHREADS "`syncthreads`"  REDUCTION "`reduction`"  WHERE "`where`"
     SYMBOLIC "`symbolic`"
 
@@ -61,7 +62,7 @@ static void yyerror(const Span *span, Parser *p, const char *message);
     parameter typed_name fields lambda_parameters expression print_list conditional disjunction
     conjunction equality ordering range sum product unary power exponent postfix primary name
     elements element_list group arguments argument_list argument indices index type modified_type
-    plain_type types type_group
+    plain_type types type_group libraries library
 %nterm <Qualifier> qualifier device_qualifier class_kind
 %nterm <const Token *> power_operator
 %nterm <Op> sign
@@ -120,6 +121,8 @@ simple_statement
     | SYNCTHREADS '(' ')'       { $$ = NODE(NODE_BARRIER, @$, ); }
     | SYNCTHREADS '(' NAME ')'  { $$ = NODE(NODE_BARRIER, @$, .text = token_text(p, $3)); }
     | IMPORT STRING             { $$ = NODE(NODE_IMPORT, @2, .text = token_string(p, $2)); }
+    | IMPORT STRING FROM libraries
+        { $$ = NODE(NODE_IMPORT, @2, .text = token_string(p, $2), .operand = $4); }
     | ATTRIBUTE                 { $$ = NODE(NODE_ATTRIBUTE, @$, .text = token_text(p, $1)); }
     | TYPE NAME type_parameters ':' type
         { $$ = NODE(NODE_ALIAS, @2, .text = token_text(p, $2), .type_parameters = $3, .body = $5); }
@@ -129,6 +132,15 @@ simple_statement
     | REDUCTION lambda_parameters ARROW disjunction '=' expression WHERE expression
         { $$ = NODE(NODE_REDUCTION, @$, .parameters = $2, .pattern = $4, .replacement = $6,
                     .guard = $8); }
+    ;
+
+libraries
+    : library                   { $$ = SINGLE($1, @$); }
+    | libraries ',' library     { $$ = node_append(p, $1, $3, @$); }
+    ;
+
+library
+    : STRING                    { $$ = NODE(NODE_STRING, @$, .text = token_string(p, $1)); }
     ;
 
 // An error in a header leaves its block open, so that the body is still checked.

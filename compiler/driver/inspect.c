@@ -4,6 +4,7 @@
 #include "interp/failure.h"
 #include "interp/phrase.h"
 #include "io/format.h"
+#include "value/number_text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -94,6 +95,26 @@ static void consider_name(void *suggestion, const char *name)
     suggestion_consider(suggestion, name);
 }
 
+// Returns false unless an imported header has a function or constant of that name.
+static bool print_declaration(QsoContext *context, const char *name)
+{
+    FILE *output = context->rt->output;
+    const Declaration *found = loader_entry_declaration(context->loader, name);
+    if (!found || found->kind == DECLARED_OTHER)
+        return false;
+    if (found->kind == DECLARED_NUMBER) {
+        (void)fprintf(output, "%s = %s\n", name, number_text(found->number).text);
+    } else if (found->kind == DECLARED_STRING) {
+        (void)fprintf(output, "%s = \"%s\"\n", name, found->text);
+    } else {
+        const ForeignFunction *function = found->function;
+        (void)fprintf(output, "%s\n    From %s.\n", function->builtin.help, function->header);
+        if (function->refusal)
+            (void)fprintf(output, "    It cannot be called, because %s.\n", function->refusal);
+    }
+    return true;
+}
+
 QsoResult qso_print_help(QsoContext *context, const char *name)
 {
     FILE *output = context->rt->output;
@@ -110,7 +131,7 @@ QsoResult qso_print_help(QsoContext *context, const char *name)
     }
     if (builtin)
         print_paragraph(output, builtin->help, "");
-    if (builtin || value.kind != VALUE_NONE)
+    if (builtin || value.kind != VALUE_NONE || print_declaration(context, name))
         return QSO_OK;
     Suggestion suggestion = {.wanted = name};
     qso_visit_names(context, NULL, consider_name, &suggestion);
@@ -135,6 +156,7 @@ void qso_visit_names(QsoContext *context, const char *object,
             visit(state, scope->items[k]->name);
     for (int k = 0; k < builtin_count(); k++)
         visit(state, builtin_at(k)->name);
+    loader_visit_declarations(context->loader, visit, state);
 }
 
 void qso_print_devices(QsoContext *context)

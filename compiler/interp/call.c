@@ -1,6 +1,8 @@
 // Calls: finds what is called, and hands the arguments to a built-in, a type or a function.
 #include "interp/machine.h"
 
+#include "builtins/foreign.h"
+
 #include <string.h>
 
 static Status refuse_names(Interp *in, const char *callee, const Operands *args)
@@ -35,6 +37,10 @@ static Status call_builtin(Interp *in, const Builtin *builtin, const Call *call)
         args->values[0] = literal_beside(operand_expr(args, 0), args->values[0], args->values[1]);
         args->values[1] = literal_beside(operand_expr(args, 1), args->values[1], args->values[0]);
     }
+    const ForeignFunction *foreign = foreign_function(builtin);
+    for (int k = 0; foreign && k < args->count && k < builtin->min_args; k++)
+        args->values[k] =
+            literal_for(operand_expr(args, k), args->values[k], foreign->parameters[k].elem);
     return builtin_call(in->rt, builtin,
                         &(BuiltinCall){args->values, args->count, call->results, call->wanted});
 }

@@ -126,12 +126,15 @@ static void settle_fallback(Loader *l, Unit *unit, Variable *variable)
         variable->fallback = expr_variable(&l->arena, variable->span, imported->variable);
     else
         variable->fallback = predefined(l, variable->name, variable->span);
+    if (!variable->fallback)
+        variable->fallback = header_meaning(l, unit, variable->name, variable->span);
 }
 
 void settle_global_fallbacks(Loader *l, Unit *unit)
 {
-    bool new_imports = unit->settled_imports != unit->imports.count;
-    unit->settled_imports = unit->imports.count;
+    int imports = unit->imports.count + unit->headers.count;
+    bool new_imports = unit->settled_imports != imports;
+    unit->settled_imports = imports;
     for (int i = 0; i < unit->scope.bindings.count; i++) {
         Variable *variable = unit->scope.bindings.items[i]->variable;
         if (variable && (new_imports || variable->span.source == unit->module->source))

@@ -75,7 +75,7 @@ static Unit *load_embedded(Loader *l, const EmbeddedFile *file, const char *iden
     return unit_load(l, unit, source) == LOAD_OK ? unit : NULL;
 }
 
-static const EmbeddedFile *find_bundled(const Loader *l, const char *path)
+const EmbeddedFile *find_bundled(const Loader *l, const char *path)
 {
     for (int i = 0; i < l->options.bundle_count; i++)
         if (strcmp(l->options.bundle[i].path, path) == 0)
@@ -162,7 +162,7 @@ static const char *search(Loader *l, const char *importer, const char *name)
 
 // A bundle records where each import led, as an entry with this name that holds a path. So it
 // loads the same way wherever it runs, and whatever the search path is there.
-static const char *link_name(Loader *l, const Unit *importer, const char *name)
+const char *import_link_name(Loader *l, const Unit *importer, const char *name)
 {
     return arena_format(&l->arena, "%s imports %s", importer->module->source->path, name);
 }
@@ -172,7 +172,7 @@ static const char *locate(Loader *l, const Unit *importer, const char *name, boo
     if (importer->standard)
         return NULL;
     if (l->options.bundle) {
-        const EmbeddedFile *link = find_bundled(l, link_name(l, importer, name));
+        const EmbeddedFile *link = find_bundled(l, import_link_name(l, importer, name));
         return link ? arena_string(&l->scratch, link->bytes, link->length) : NULL;
     }
     const char *from = importer->module->source->path;
@@ -190,7 +190,7 @@ static Unit *import_file(Loader *l, const Unit *importer, const char *name, cons
         return NULL;
     const char *target = unit->module->source->path;
     LIST_PUSH(&l->arena, &l->files,
-              (EmbeddedFile){link_name(l, importer, name), target, strlen(target)});
+              (EmbeddedFile){import_link_name(l, importer, name), target, strlen(target)});
     return unit;
 }
 
@@ -244,6 +244,13 @@ static const char *portable_name(Loader *l, const char *written)
 static void unit_import(Loader *l, Unit *unit, const Node *import)
 {
     const char *name = portable_name(l, import->text);
+    if (strcmp(strrchr(name, '.'), ".h") == 0) {
+        header_import(l, unit, import, name);
+        return;
+    }
+    if (import->operand)
+        diag_report(l->diags, SEVERITY_ERROR, import->operand->span,
+                    "only the import of a C header, whose name ends in `.h`, takes a library");
     if (strcasecmp(strrchr(name, '.'), ".dll") == 0) {
         unit->imports_library = unit->imports_standard = true;
         return;

@@ -3,6 +3,7 @@
 #define QSO_IR_LOADER_H
 
 #include "base/diagnostics.h"
+#include "foreign/declarations.h"
 #include "ir/ir.h"
 
 typedef struct Loader Loader;
@@ -48,9 +49,14 @@ LoadStatus loader_load_entry(Loader *loader, const char *name, const char *text,
                              const Module **module);
 // The globals that REPL entries can see.
 const VariableList *loader_entry_scope(Loader *loader);
+// What the C headers that REPL entries can see declare under a name, or NULL; and all such names.
+const Declaration *loader_entry_declaration(Loader *loader, const char *name);
+void loader_visit_declarations(Loader *loader, void (*visit)(void *state, const char *name),
+                               void *state);
 
 // Every file read so far, the standard library aside: what a bundle must hold to load the same way.
-// The first is the first file loaded. Some entries are not files, but record where an import led.
+// The first is the first file loaded. Some entries are not files, but record where an import led,
+// or what a C header declares.
 const EmbeddedFile *loader_files(const Loader *loader, int *count);
 
 #endif

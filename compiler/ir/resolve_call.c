@@ -112,6 +112,7 @@ Expr *resolve_call(Loader *l, Scope *scope, const Node *node)
         check_order(l, scope, call, argument, written->span);
         LIST_PUSH(&l->arena, &call->call.args, argument);
     }
+    header_check_call(l, scope, call);
     if (is_type_test(call))
         return resolve_type_test(l, scope, call, node->arguments->items.items[1]);
     return call;

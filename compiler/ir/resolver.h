@@ -8,6 +8,7 @@
 #include "syntax/ast.h"
 
 typedef struct Binding Binding;
+typedef struct Header Header;
 typedef struct Scope Scope;
 typedef struct Unit Unit;
 
@@ -80,6 +81,7 @@ struct Unit {
     const Node *tree;
     Scope scope;
     LIST(Import) imports;
+    LIST(const Header *) headers;
     UnitList visible;      // Its imports and theirs, each after what it imports.
     int visible_imports;   // How many imports `visible` accounts for.
     int settled_imports;   // How many imports the fallbacks of its globals account for.
@@ -118,6 +120,22 @@ Unit *unit_load_file(Loader *l, const char *path, Span blame);
 bool unit_import_provider(Loader *l, Unit *unit, const char *name);
 // The standard module that defines `name`, or NULL.
 const EmbeddedFile *standard_provider(Loader *l, const char *name);
+// NULL if there is no bundle, or it lacks the entry.
+const EmbeddedFile *find_bundled(const Loader *l, const char *path);
+// The name of the entry of a bundle that says what an import gave.
+const char *import_link_name(Loader *l, const Unit *importer, const char *name);
+
+// headers.c
+
+void header_import(Loader *l, Unit *unit, const Node *import, const char *name);
+// A function or constant of the C headers that `unit` sees, or NULL.
+Expr *header_meaning(Loader *l, Unit *unit, const char *name, Span span);
+// Why a name that a header has means nothing, or NULL.
+const char *header_advice(Loader *l, Unit *unit, const char *name);
+// Warns of a call that looks meant for a C function which a built-in hides.
+void header_check_call(Loader *l, const Scope *scope, const Expr *call);
+void header_visit_names(Loader *l, Unit *unit, void (*visit)(void *state, const char *name),
+                        void *state);
 
 // exports.c
 

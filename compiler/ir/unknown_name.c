@@ -24,6 +24,11 @@ static void consider_scope(Suggestion *suggestion, const Scope *scope)
         suggestion_consider(suggestion, scope->bindings.items[i]->name);
 }
 
+static void consider_name(void *suggestion, const char *name)
+{
+    suggestion_consider(suggestion, name);
+}
+
 static const char *closest_name(Loader *l, const Scope *scope, const char *name)
 {
     static const char *const words[] = {"true",  "false",  "pi",       "null",        "nullptr",
@@ -40,6 +45,7 @@ static const char *closest_name(Loader *l, const Scope *scope, const char *name)
         suggestion_consider(&suggestion, builtin_at(i)->name);
     for (int i = 0; i < COUNT(words); i++)
         suggestion_consider(&suggestion, words[i]);
+    header_visit_names(l, scope->unit, consider_name, &suggestion);
     return suggestion.best;
 }
 
@@ -51,6 +57,9 @@ static const char *advise(Loader *l, const Scope *scope, const char *name)
     for (int i = 0; i < COUNT(foreign_names); i++)
         if (strcmp(name, foreign_names[i].name) == 0)
             return foreign_names[i].help;
+    const char *in_header = header_advice(l, scope->unit, name);
+    if (in_header)
+        return in_header;
     const char *closest = closest_name(l, scope, name);
     if (closest)
         return arena_format(&l->arena, "did you mean `%s`?", closest);

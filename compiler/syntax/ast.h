@@ -53,7 +53,7 @@ typedef enum {
     NODE_CONTINUE,
     NODE_RETURN,
     NODE_BARRIER,   // text?: `block` in `syncthreads(block)`
-    NODE_IMPORT,    // text
+    NODE_IMPORT,    // text, operand?: the libraries, as a list of strings
     NODE_ATTRIBUTE, // text: all of `{!...}` or `#pragma ...`
     NODE_REDUCTION, // parameters, pattern, replacement, guard?
     NODE_SYMBOLIC,  // parameters

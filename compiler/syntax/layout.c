@@ -98,7 +98,8 @@ static void emit(Layout *l, Token token)
                token.kind != '[' && token.kind != ']') {
         statement->is_target = false;
     }
-    if (!in_brackets(l) && (token.kind == TOKEN_PRINT || token.kind == TOKEN_SYMBOLIC))
+    if (!in_brackets(l) &&
+        (token.kind == TOKEN_PRINT || token.kind == TOKEN_SYMBOLIC || token.kind == TOKEN_FROM))
         statement->has_list = true;
     LIST_PUSH(l->arena, &l->output.tokens, token);
 }
@@ -202,6 +203,8 @@ static int classify_name(const Layout *l, Span word)
         return is_print_statement(l) ? TOKEN_PRINT : TOKEN_NAME;
     if (!first)
         return statement_keyword(l, word);
+    if (first == TOKEN_IMPORT && span_is(word, "from"))
+        return TOKEN_FROM;
     if (first == TOKEN_MATCH && span_is(word, "with"))
         return TOKEN_WITH;
     if (first == TOKEN_REDUCTION && span_is(word, "where"))

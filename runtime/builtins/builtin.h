@@ -18,6 +18,7 @@ enum {
     BUILTIN_ELEMENTWISE = 4, // With op_info(op)->operand_count arguments it is `op`.
     BUILTIN_INTRINSIC = 8,   // It needs the interpreter, so `call` is NULL.
     BUILTIN_WRITES = 16,     // It may store into, keep or return an array argument.
+    BUILTIN_FOREIGN = 32,    // It is a ForeignFunction, from a C header.
 };
 
 enum { ANY_COUNT = -1 };

@@ -13,6 +13,7 @@ static const struct {
     [LIBRARY_BLAS] = {"fast matrix products", "libopenblas.so.0", "libopenblas0-openmp"},
     [LIBRARY_FFTW_FLOAT] = {"Fourier transforms", "libfftw3f.so.3", "libfftw3-single3"},
     [LIBRARY_FFTW_DOUBLE] = {"Fourier transforms", "libfftw3.so.3", "libfftw3-double3"},
+    [LIBRARY_FFI] = {"calls to C", "libffi.so.8", "libffi8"},
     [LIBRARY_PNG] = {"PNG files", "libpng16.so.16", "libpng16-16"},
 };
 

@@ -8,6 +8,7 @@ typedef enum {
     LIBRARY_BLAS,
     LIBRARY_FFTW_FLOAT,
     LIBRARY_FFTW_DOUBLE,
+    LIBRARY_FFI,
     LIBRARY_PNG,
 } Library;
 

@@ -1,0 +1,2 @@
+import "stdlib.h"
+import "string.h"
