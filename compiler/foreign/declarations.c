@@ -80,6 +80,9 @@ static void get_signature(Arena *arena, const char **next, ForeignFunction *func
 static ForeignFunction *get_function(Arena *arena, const char **next, const char *name)
 {
     ForeignFunction *function = ARENA_NEW(arena, ForeignFunction);
+    // Passes know the language's built-ins by their names.
+    if (builtin_find(name))
+        name = arena_format(arena, FOREIGN_PREFIX "%s", name);
     function->builtin = (Builtin){name, 0, ANY_COUNT, BUILTIN_FOREIGN, .call = foreign_call};
     function->builtin.help = get_text(next);
     function->symbol = get_text(next);

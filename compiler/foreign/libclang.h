@@ -134,8 +134,7 @@ typedef int CXCursorVisitor(CXCursor cursor, CXCursor parent, void *state);
     X(void, EvalResult_dispose, CXEvalResult)
 
 typedef struct {
-#define DECLARE(Result, name, ...) \
-    Result (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
+#define DECLARE(Result, name, ...) Result (*name)(__VA_ARGS__);
     LIBCLANG_FUNCTIONS(DECLARE)
 #undef DECLARE
 } Libclang;

@@ -374,6 +374,8 @@ const Fact *builtin_apply(Frame *frame, const Builtin *builtin, const Call *call
         return frame->in->never;
     if (!builtin_takes(builtin, args.count))
         return fault_for_count(frame, builtin, args.count);
+    if (foreign_function(builtin))
+        return foreign_apply(frame, foreign_function(builtin), args);
     if ((builtin->flags & BUILTIN_ELEMENTWISE) && args.count == op_info(builtin->op)->operand_count)
         return rule_apply(frame, type_elementwise, args);
     for (int k = 0; k < COUNT(rules); k++) {

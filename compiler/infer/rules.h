@@ -4,6 +4,7 @@
 #ifndef QSO_INFER_RULES_H
 #define QSO_INFER_RULES_H
 
+#include "builtins/foreign.h"
 #include "infer/inference.h"
 
 // operators.c
@@ -138,5 +139,9 @@ const Fact *builtin_apply(Frame *frame, const Builtin *builtin, const Call *call
 // sizes are given as `zeros` takes them.
 const Fact *builtin_allocate(Frame *frame, Fact like, const Fact *element, Operands sizes);
 const Fact *builtin_probe(Frame *frame, const Builtin *builtin, Operands args);
+
+// foreign.c
+
+const Fact *foreign_apply(Frame *frame, const ForeignFunction *function, Operands args);
 
 #endif

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Reaches a C name that a built-in, a keyword or the program has taken.
-#define C_PREFIX "c_"
-
 struct Header {
     const char *name;
     Declarations declarations;
@@ -154,9 +151,9 @@ static const Declaration *find_exactly(Loader *l, Unit *unit, const char *name)
 static const Declaration *find_declaration(Loader *l, Unit *unit, const char *name)
 {
     const Declaration *found = find_exactly(l, unit, name);
-    if (found || strncmp(name, C_PREFIX, strlen(C_PREFIX)) != 0)
+    if (found || strncmp(name, FOREIGN_PREFIX, strlen(FOREIGN_PREFIX)) != 0)
         return found;
-    return find_exactly(l, unit, name + strlen(C_PREFIX));
+    return find_exactly(l, unit, name + strlen(FOREIGN_PREFIX));
 }
 
 static void append_library(Loader *l, const ForeignLibrary **list, const ForeignLibrary *library)
@@ -173,12 +170,12 @@ static void append_library(Loader *l, const ForeignLibrary **list, const Foreign
 }
 
 // Headers include each other, so a function may lie in the library of any import that declares it.
-static void gather_libraries(Loader *l, Unit *unit, ForeignFunction *function)
+static void gather_libraries(Loader *l, Unit *unit, const Declaration *declaration)
 {
+    ForeignFunction *function = declaration->function;
     const Header *header;
     for (int i = 0; (header = visible_header(l, unit, i)); i++) {
-        const Declaration *same =
-            name_table_get(&header->declarations.by_name, function->builtin.name);
+        const Declaration *same = name_table_get(&header->declarations.by_name, declaration->name);
         if (!same || !same->function ||
             strcmp(same->function->builtin.help, function->builtin.help) != 0)
             continue;
@@ -207,7 +204,7 @@ Expr *header_meaning(Loader *l, Unit *unit, const char *name, Span span)
         return NULL;
     switch (found->kind) {
     case DECLARED_FUNCTION:
-        gather_libraries(l, unit, found->function);
+        gather_libraries(l, unit, found);
         return expr_new(&l->arena,
                         (Expr){EXPR_BUILTIN, span, .builtin = &found->function->builtin});
     case DECLARED_NUMBER:
@@ -244,7 +241,7 @@ void header_check_call(Loader *l, const Scope *scope, const Expr *call)
             l, scope, SEVERITY_WARNING, callee->span,
             arena_format(&l->scratch, "this calls the built-in `%s`, not the one in %s", name,
                          function->header),
-            arena_format(&l->scratch, "write `" C_PREFIX "%s` for the C function", name));
+            arena_format(&l->scratch, "write `" FOREIGN_PREFIX "%s` for the C function", name));
 }
 
 void header_visit_names(Loader *l, Unit *unit, void (*visit)(void *state, const char *name),

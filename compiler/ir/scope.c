@@ -184,7 +184,8 @@ Expr *scope_lookup(Loader *l, Scope *user, const Scope *from, const char *name, 
             return meaning;
         binding = find_standard(l, from->unit, name);
     }
-    return binding ? binding_read(l, user, binding, span) : header_meaning(l, from->unit, name, span);
+    return binding ? binding_read(l, user, binding, span)
+                   : header_meaning(l, from->unit, name, span);
 }
 
 Expr *resolve_name(Loader *l, Scope *scope, const char *name, Span span)

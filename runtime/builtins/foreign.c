@@ -40,8 +40,7 @@ static ffi_type *ffi_type_of(const Ffi *ffi, const ForeignType *type)
 static Status link_function(Runtime *rt, const ForeignFunction *function)
 {
     if (function->refusal)
-        return runtime_fail(rt, "the C function %s cannot be called, because %s",
-                            function->builtin.name, function->refusal);
+        return runtime_fail(rt, FOREIGN_REFUSAL, function->builtin.name, function->refusal);
     Ffi ffi;
     void *address;
     TRY(libraries_bind(rt, LIBRARY_FFI, symbols, sizeof symbols / sizeof *symbols, &ffi));

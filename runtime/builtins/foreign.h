@@ -8,6 +8,11 @@
 
 enum { MAX_FOREIGN_PARAMETERS = 64 };
 
+// Before a C name, reaches it though a built-in, a keyword or the program has taken the name.
+#define FOREIGN_PREFIX "c_"
+// A format that takes a function's name and its refusal.
+#define FOREIGN_REFUSAL "the C function %s cannot be called, because %s"
+
 enum {
     FOREIGN_VOID = 1,  // The base is `void`.
     FOREIGN_CHAR = 2,  // The base is plain `char`: text, or bytes of either sign.
@@ -36,7 +41,7 @@ typedef struct ForeignLibrary {
 } ForeignLibrary;
 
 typedef struct {
-    Builtin builtin; // Has BUILTIN_FOREIGN, and foreign_call.
+    Builtin builtin; // Its name has FOREIGN_PREFIX if a built-in of the language has the same.
     const char *symbol;
     const char *header;
     bool system;         // A system header declares it.
@@ -75,6 +80,9 @@ static inline bool foreign_is_text(const ForeignType *type)
 {
     return type->depth == 1 && (type->flags & FOREIGN_CHAR);
 }
+
+// What C stores through a pointer into an array of `held`, which decides how a loose one widens.
+Elem foreign_stored_elem(const ForeignType *type, Elem held);
 
 // The class of handles: pointers that C has returned, which a program can only pass back.
 extern const ClassInfo foreign_handle_class;

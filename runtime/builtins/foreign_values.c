@@ -164,14 +164,18 @@ static bool is_number_array(Value value)
     return value.kind == VALUE_ARRAY && value.array->elem != ELEM_VALUE;
 }
 
+Elem foreign_stored_elem(const ForeignType *type, Elem held)
+{
+    return type->depth == 1 && type->elem != ELEM_VALUE ? passed_elem(type, held) : held;
+}
+
 // As a store would, so that `[0, 0]` can receive reals.
 static Status widen_for_stores(Runtime *rt, const ForeignType *type, Value value)
 {
-    if (!takes_numbers(type) || !foreign_is_written(type) || !is_number_array(value) ||
-        !value.array->loose)
+    if (!foreign_is_written(type) || !is_number_array(value) || !value.array->loose)
         return STATUS_OK;
     Elem held = value.array->elem;
-    return array_widen(rt, value.array, elem_widened(held, passed_elem(type, held)));
+    return array_widen(rt, value.array, elem_widened(held, foreign_stored_elem(type, held)));
 }
 
 // An array that is passed twice is one array to C too.

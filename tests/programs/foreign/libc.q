@@ -30,7 +30,7 @@ function [] = show_failure(action)
     end
 end
 show_failure(() -> c_printf("x"))
-% expect: the C function printf cannot be called, because it is variadic, so the types of its arguments are not declared
+% expect: the C function c_printf cannot be called, because it is variadic, so the types of its arguments are not declared
 show_failure(() -> ldiv(7, 2))
 % expect: the C function ldiv cannot be called, because its result `ldiv_t` is a struct or union, passed by value
 import "stdio.h"
