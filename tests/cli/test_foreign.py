@@ -1,6 +1,5 @@
 """C libraries that the tests compile: what can be passed, where libraries are found, and errors."""
 
-import os
 import shutil
 
 from qso_case import QsoCase
@@ -110,7 +109,7 @@ class Libraries(QsoCase):
         shutil.rmtree(self.folder / "app")
         result = self.execute("shipped/main", PATH="", QSO_LIBCLANG="/absent/libclang.so")
         self.assertEqual(result.stdout, OUTPUT)
-        os.remove(self.folder / "shipped/libdemo.so")
+        (self.folder / "shipped/libdemo.so").unlink()
         message = self.execute("shipped/main", status=1).stderr
         self.assertRegex(message, r"main.q:3:\d+: error: twice needs the library libdemo.so")
 
