@@ -90,9 +90,56 @@ static void print_paragraph(FILE *stream, const char *text, const char *indent)
     }
 }
 
-static void consider_name(void *suggestion, const char *name)
+static void print_type_help(QsoContext *context, const char *name, const TypeSpec *type)
 {
-    suggestion_consider(suggestion, name);
+    const char *use = type->kind == SPEC_ARRAY
+                          ? "Called with sizes it allocates zeros; [T] after it sets the elements."
+                          : "Called with a value it converts that value.";
+    (void)fprintf(context->rt->output, "%s(...)\nThe type %s. %s\n", name,
+                  spec_text(type, context->rt->scalar).text, use);
+}
+
+static void print_value_help(QsoContext *context, const char *name, Value value)
+{
+    if (value.kind == VALUE_BUILTIN)
+        print_paragraph(context->rt->output, value.builtin->help, "");
+    else if (value.kind == VALUE_TYPE)
+        print_type_help(context, name, value.type);
+    else if (value.kind != VALUE_CLOSURE)
+        print_variable(context, name, 0, value);
+    const Closure *closure = value.kind == VALUE_CLOSURE ? value.closure : NULL;
+    for (; closure; closure = closure->overload) {
+        const Function *function = closure->code;
+        print_signature(context, function);
+        print_paragraph(context->rt->output, function->doc ? function->doc : "", "    ");
+    }
+}
+
+// Only the loader knows types, constants and imported names, so the name is loaded as an entry.
+// That also reports a name that means nothing, and brings in the standard module that has it.
+static QsoResult print_resolved_help(QsoContext *context, const char *name)
+{
+    const Module *entry;
+    LoadStatus loaded = loader_load_entry(context->loader, "<help>", name, strlen(name), &entry);
+    if (loaded == LOAD_FAILED)
+        return QSO_FAILED;
+    const StmtList *body = loaded == LOAD_OK ? &entry->top_level->body : NULL;
+    const Stmt *last = body && body->count > 0 ? body->items[body->count - 1] : NULL;
+    const Expr *meaning = last && last->kind == STMT_EXPR ? last->expr : NULL;
+    Value value = {0};
+    if (meaning && meaning->kind == EXPR_TYPE) {
+        value = (Value){.kind = VALUE_TYPE, .type = meaning->type};
+    } else if (meaning && meaning->kind == EXPR_NUMBER) {
+        value = meaning->number.value;
+    } else if (meaning && (meaning->kind == EXPR_VARIABLE || meaning->kind == EXPR_FAIL)) {
+        if (interp_run(context->interp, entry, NULL) != STATUS_OK)
+            return QSO_FAILED;
+        value = interp_global(context->interp, meaning->variable);
+    }
+    if (value.kind == VALUE_NONE)
+        return context_fail(context, "'%s' is not a function, a type or a variable", name);
+    print_value_help(context, name, value);
+    return QSO_OK;
 }
 
 // Returns false unless an imported header has a function or constant of that name.
@@ -117,28 +164,15 @@ static bool print_declaration(QsoContext *context, const char *name)
 
 QsoResult qso_print_help(QsoContext *context, const char *name)
 {
-    FILE *output = context->rt->output;
     Value value = session_value(context, name);
-    const Builtin *builtin = value.kind == VALUE_BUILTIN ? value.builtin : builtin_find(name);
-    if (value.kind == VALUE_CLOSURE) {
-        for (const Closure *closure = value.closure; closure; closure = closure->overload) {
-            const Function *function = closure->code;
-            print_signature(context, function);
-            print_paragraph(output, function->doc ? function->doc : "", "    ");
-        }
-    } else if (value.kind != VALUE_NONE) {
-        print_variable(context, name, 0, value);
-    }
+    const Builtin *builtin = builtin_find(name);
+    if (value.kind == VALUE_NONE && !builtin)
+        return print_declaration(context, name) ? QSO_OK : print_resolved_help(context, name);
+    if (value.kind != VALUE_NONE)
+        print_value_help(context, name, value);
     if (builtin)
-        print_paragraph(output, builtin->help, "");
-    if (builtin || value.kind != VALUE_NONE || print_declaration(context, name))
-        return QSO_OK;
-    Suggestion suggestion = {.wanted = name};
-    qso_visit_names(context, NULL, consider_name, &suggestion);
-    context_fail(context, "there is no function or variable named '%s'", name);
-    if (suggestion.best)
-        diag_help(&context->diags, "did you mean '%s'?", suggestion.best);
-    return QSO_FAILED;
+        print_paragraph(context->rt->output, builtin->help, "");
+    return QSO_OK;
 }
 
 void qso_visit_names(QsoContext *context, const char *object,

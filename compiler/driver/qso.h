@@ -61,7 +61,7 @@ QsoResult qso_enter(QsoContext *context, const char *name, const char *text, siz
 void qso_interrupt(QsoContext *context);
 // Writes each variable of the session with its type and, if that is short, its value.
 void qso_print_variables(QsoContext *context);
-// Writes the documentation of a built-in or of one of the session's functions.
+// Writes the documentation of a built-in, a type or a function that the session can see.
 QsoResult qso_print_help(QsoContext *context, const char *name);
 // Visits each name that an entry could use or, given a variable that holds an object, its fields.
 void qso_visit_names(QsoContext *context, const char *object,

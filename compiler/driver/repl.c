@@ -214,7 +214,9 @@ static void take_line(Repl *repl, char *line)
     }
     if (!*text || *text == ':' || topic)
         forget_entry(repl);
-    if (*text == ':')
+    if (strcmp(text, "quit") == 0 || strcmp(text, "exit") == 0)
+        perform(repl, DO_QUIT, text);
+    else if (*text == ':')
         run_command(repl, text);
     else if (topic)
         perform(repl, DO_HELP, topic);

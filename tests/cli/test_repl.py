@@ -79,8 +79,14 @@ class Piped(QsoCase):
         self.assertIn("y = twice(x : int)\n    Doubles a number.\n    Exactly.\n", result.stdout)
         self.assertIn("zeros(", result.stdout)
         self.assertIn(":load", result.stdout)
-        self.assertIn("did you mean 'twice'", result.stderr)
+        self.assertRegex(result.stderr, "did you mean .twice.")
         self.assertEqual(self.session("help = 3", "help + 1").stdout, "4\n")
+
+    def test_help_on_types_and_imported_functions(self):
+        self.write("lib.q", "% Imported.\nfunction [] = far()\nend")
+        result = self.session('import "lib.q"', "help far", "help mat", "help repeat")
+        self.assertRegex(result.stdout, r"^far\(\)\n    Imported.\nmat.*\nThe type mat")
+        self.assertIn("'repeat' is not a function", result.stderr)
 
     def test_vars_type_and_time(self):
         lines = ("n = 3", "image = mat[uint8](4, 5)", ":vars", ":type image", ":time n + 1")
@@ -101,6 +107,7 @@ class Piped(QsoCase):
         self.assertEqual(result.stdout, "1\n")
         self.assertIn("no command ':nonsense'", result.stderr)
         self.assertIn(":load FILE", result.stderr)
+        self.assertEqual(self.session("1", "exit", "2").stdout, "1\n")
 
     def test_a_pipe_keeps_no_history(self):
         self.session("1")
