@@ -100,7 +100,7 @@ static void fault_for_match(Frame *frame, const Function *function, const Call *
         fault_add(frame, "the argument '%s' of '%s' is given twice",
                   call->args.items[match.culprit].name, function->name);
     else if (match.verdict == MISSING)
-        fault_add(frame, "'%s' needs the argument '%s'", function->name,
+        fault_add(frame, "'%s' is given no argument for '%s'", function->name,
                   function->parameters.items[match.culprit].variable->name);
     else
         fault_add(frame, "'%s' takes at most %d argument%s, but is given %d", function->name,
@@ -111,17 +111,10 @@ static void fault_for_match(Frame *frame, const Function *function, const Call *
 // What `spec` leaves of `actual` for the type parameter inside it, or NULL if that is not known.
 static const TypeSpec *part_for_parameter(Inference *in, const TypeSpec *spec, const Fact *actual)
 {
-    const TypeSpec *found = NULL;
-    for (int k = 0; k < fact_alternative_count(actual); k++) {
-        const TypeSpec *part = spec_of_fact(in, fact_alternative(actual, k));
-        for (const TypeSpec *outer = spec;
-             part && outer->kind == SPEC_ARRAY && part->kind == SPEC_ARRAY; outer = outer->element)
-            part = part->element;
-        if (!part || (found && part != found))
-            return NULL;
-        found = part;
-    }
-    return found;
+    const TypeSpec *part = spec_of_fact(in, actual);
+    for (; part && spec->kind == SPEC_ARRAY && part->kind == SPEC_ARRAY; spec = spec->element)
+        part = part->element;
+    return part;
 }
 
 // The elements of an array settle a type parameter. Among plain numbers the wider type wins.

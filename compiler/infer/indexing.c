@@ -112,7 +112,7 @@ static Truth is_position(const Frame *frame, const Fact *array, const Fact *list
         return TRUTH_NEVER;
     // Device code tells local vectors from others, which inference does not.
     if (array->rank == 1)
-        return frame->instance->device && length == 1 ? TRUTH_MAYBE : TRUTH_NEVER;
+        return frame->instance->device ? TRUTH_MAYBE : TRUTH_NEVER;
     if (frame->instance->device || count_long_axes(array) > 1 || length == array->rank)
         return TRUTH_ALWAYS;
     return length == EXTENT_UNKNOWN || array->rank > 2 ? TRUTH_MAYBE : TRUTH_NEVER;

@@ -189,6 +189,8 @@ typedef const Fact *Rule(Frame *frame, Operands operands);
 // Joins what `rule` gives for each combination of alternatives. A fault stands only if every
 // combination has one.
 const Fact *rule_apply(Frame *frame, Rule *rule, Operands operands);
+// False if there are so many combinations that rule_apply gives up.
+bool rule_can_expand(Operands operands);
 bool operands_have(Operands operands, FactKind kind);
 // Gives up following all of them, and returns FACT_ANY.
 const Fact *operands_escape(Frame *frame, Operands operands);

@@ -136,9 +136,32 @@ static const Fact *stack_rule(Frame *frame, Operands items)
     return fault_help(frame, "brackets stack rows and do not concatenate");
 }
 
+// Each item's narrowest or widest type of number, or NULL unless all the items are numbers.
+static const Fact **extreme_numbers(Inference *in, Operands items, bool widest)
+{
+    const Fact **chosen = ARENA_ARRAY(in->arena, const Fact *, items.count);
+    for (int k = 0; k < items.count; k++) {
+        chosen[k] = fact_alternative(items.facts[k], 0);
+        for (int choice = 0; choice < fact_alternative_count(items.facts[k]); choice++) {
+            const Fact *item = fact_alternative(items.facts[k], choice);
+            if (item->kind != FACT_NUMBER)
+                return NULL;
+            if ((item->elem > chosen[k]->elem) == widest)
+                chosen[k] = item;
+        }
+    }
+    return chosen;
+}
+
 const Fact *literal_stack(Frame *frame, const Fact *const *items, int count)
 {
-    return rule_apply(frame, stack_rule, (Operands){items, count, NULL});
+    Operands operands = {items, count, NULL};
+    const Fact **narrowest = extreme_numbers(frame->in, operands, false);
+    if (rule_can_expand(operands) || !narrowest)
+        return rule_apply(frame, stack_rule, operands);
+    const Fact **widest = extreme_numbers(frame->in, operands, true);
+    return fact_join(frame->in, stack_rule(frame, (Operands){narrowest, count, NULL}),
+                     stack_rule(frame, (Operands){widest, count, NULL}));
 }
 
 // Whether every item may be a number of type `elem`, and whether every item certainly is.

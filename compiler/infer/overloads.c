@@ -133,7 +133,9 @@ const Fact *overload_call(Frame *frame, const Fact *closure, const Expr *name, c
         site_escape(frame->in, closure);
         return operands_escape(frame, args);
     }
-    if (!closure->overload && !outer_meaning(name) && !overload_hidden_builtin(frame, name))
+    // Unions are split only where their alternatives may choose different code.
+    if (!closure->overload && !outer_meaning(name) && !overload_hidden_builtin(frame, name) &&
+        closure->function->type_parameters.count == 0)
         return call_function(frame, closure, call);
     args.context = &(Choice){closure, name, call};
     return rule_apply(frame, choose_rule, args);

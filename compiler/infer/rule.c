@@ -27,6 +27,11 @@ static int count_combinations(Operands operands)
     return combinations;
 }
 
+bool rule_can_expand(Operands operands)
+{
+    return operands_have(operands, FACT_NEVER) || count_combinations(operands) <= MAX_COMBINATIONS;
+}
+
 static const Fact *apply_to_each(Frame *frame, Rule *rule, Operands operands, int combinations)
 {
     Inference *in = frame->in;

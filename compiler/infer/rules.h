@@ -71,7 +71,7 @@ const TypeSpec *spec_substitute(Inference *in, const TypeSpec *generic, const Ty
 const TypeSpec *spec_resolve_for(Inference *in, const TypeSpec *spec, const Function *function,
                                  const Fact *const *inputs);
 const TypeSpec *spec_resolve(Frame *frame, const TypeSpec *spec);
-// What `type(x)` gives for a fact that is not a union, or NULL if that is not known.
+// What `type(x)` gives for a fact, or NULL if that is not known.
 const TypeSpec *spec_of_fact(Inference *in, const Fact *fact);
 const Fact *spec_as_value(Inference *in, const TypeSpec *spec);
 // Every value that an annotation admits. `spec` may be NULL.

@@ -84,13 +84,15 @@ static Value witness_of(const Fact *fact, int64_t unknown_extent, Witness *witne
 
 const TypeSpec *spec_of_fact(Inference *in, const Fact *fact)
 {
-    if (fact->kind == FACT_ANY)
+    if (fact->kind == FACT_ANY || fact->kind == FACT_UNION || fact->kind == FACT_NEVER)
         return NULL;
     TypeSpec *spec = pair_map_get(&in->specs, fact->outline, NULL);
     if (!spec) {
         Witness witness;
-        spec = ARENA_ARRAY(in->arena, TypeSpec, 2);
-        spec[0] = spec_sketch(witness_of(fact, 1, &witness), &spec[1]);
+        spec = ARENA_NEW(in->arena, TypeSpec);
+        *spec = spec_sketch(witness_of(fact, 1, &witness), ARENA_NEW(in->arena, TypeSpec));
+        if (fact->kind == FACT_ARRAY && fact_is_numeric(fact))
+            spec->element = spec_of_fact(in, fact_number(in, fact->elem));
         pair_map_put(in->arena, &in->specs, fact->outline, NULL, spec);
     }
     return spec;
