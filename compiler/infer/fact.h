@@ -47,7 +47,7 @@ struct Fact {
     const Function *function;
     const Fact *overload;
     const ClassInfo *class_info;
-    HeapSite *site; // Of an array or object.
+    HeapSite *site; // Of an array or object; NULL for numbers that can change no further.
     // A function's captures, a tuple's parts, a union's alternatives, or all the elements of a
     // short array of numbers.
     int count;

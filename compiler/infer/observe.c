@@ -95,6 +95,14 @@ static const Type *export_alternative(Inference *in, const Fact *fact, int depth
     return type_simple(in->types, TYPE_ANY);
 }
 
+static bool precedes(const Type *a, const Type *b)
+{
+    if (a->kind != b->kind)
+        return a->kind < b->kind;
+    return a->elem != b->elem ? a->elem < b->elem : a->rank < b->rank;
+}
+
+// Keeps the set in an order that does not depend on which alternative was found first.
 static void add_type(TypeSet *set, const Type *type)
 {
     for (int k = 0; k < set->count; k++) {
@@ -102,7 +110,10 @@ static void add_type(TypeSet *set, const Type *type)
             return;
     }
     set->unknown = set->unknown || type->kind == TYPE_ANY;
-    set->items[set->count++] = type;
+    int at = set->count++;
+    for (; at > 0 && precedes(type, set->items[at - 1]); at--)
+        set->items[at] = set->items[at - 1];
+    set->items[at] = type;
 }
 
 static const Type *export_fact(Inference *in, const Fact *fact, int depth)

@@ -50,12 +50,30 @@ static Value number_for(const Fact *number, Elem elem, int fallback)
                : number_convert(value_int(fallback), elem, NARROW_SATURATE);
 }
 
-static Status array_for(Runtime *rt, const Fact *fact, int run, Value *value)
+// What one run puts in place of all that is not known.
+typedef struct {
+    int number;
+    int32_t extent;
+} Filler;
+
+// The first run matches an extent that is known, in case the arguments must agree.
+static Filler filler_for(Operands args, int run)
+{
+    Filler filler = {run, 2 + run};
+    for (int k = 0; k < args.count && run == 0; k++) {
+        const Fact *arg = args.facts[k];
+        if (arg->rank > 0 && fact_element_count(arg) > 0 && is_kept_extent(arg, arg->rank - 1))
+            filler.extent = arg->extents[arg->rank - 1];
+    }
+    return filler;
+}
+
+static Status array_for(Runtime *rt, const Fact *fact, Filler filler, Value *value)
 {
     int64_t extents[MAX_RANK] = {0};
     int64_t count = 1;
     for (int axis = 0; axis < fact->rank; axis++) {
-        extents[axis] = is_kept_extent(fact, axis) ? fact->extents[axis] : 2 + run;
+        extents[axis] = is_kept_extent(fact, axis) ? fact->extents[axis] : filler.extent;
         count *= extents[axis];
     }
     Array *array = NULL;
@@ -65,26 +83,26 @@ static Status array_for(Runtime *rt, const Fact *fact, int run, Value *value)
     array->loose = fact->loose;
     for (int k = 0; k < count; k++) {
         const Fact *item = k < fact->count ? fact->members[k] : NULL;
-        array_set(rt, array, k, number_for(item, fact->elem, 1 + (k * k + run) % RUNS));
+        array_set(rt, array, k, number_for(item, fact->elem, 1 + (k * k + filler.number) % RUNS));
     }
     *value = value_array(array);
     return STATUS_OK;
 }
 
-static Status stand_in(Runtime *rt, const Fact *fact, int run, Value *value)
+static Status stand_in(Runtime *rt, const Fact *fact, Filler filler, Value *value)
 {
     if (fact->kind == FACT_ARRAY)
-        return array_for(rt, fact, run, value);
+        return array_for(rt, fact, filler, value);
     if (fact->kind == FACT_STRING) {
-        const char *text = fact->text ? fact->text : &"111"[run];
+        const char *text = fact->text ? fact->text : &"111"[filler.number];
         return string_new(rt, text, (int64_t)strlen(text), value);
     }
     if (fact->kind == FACT_FUNCTION || fact->kind == FACT_BUILTIN)
         return closure_new(rt, NULL, "function", 0, value);
     if (fact->kind == FACT_OBJECT)
         return object_new(rt, fact->class_info, value);
-    *value =
-        fact->kind == FACT_NUMBER ? number_for(fact, fact->elem, run) : (Value){.kind = VALUE_NULL};
+    *value = fact->kind == FACT_NUMBER ? number_for(fact, fact->elem, filler.number)
+                                       : (Value){.kind = VALUE_NULL};
     return STATUS_OK;
 }
 
@@ -104,14 +122,14 @@ static Fact sketch(Value value)
     return fact;
 }
 
-static void run_once(Frame *frame, Operands args, int number, Run *run)
+static void run_once(Frame *frame, Operands args, Filler filler, Run *run)
 {
     Runtime *rt = frame->in->rt;
     Value values[MAX_ARGUMENTS] = {0};
     Value results[MAX_RESULTS] = {0};
     Status status = STATUS_OK;
     for (int k = 0; k < args.count && status == STATUS_OK; k++)
-        status = stand_in(rt, args.facts[k], number, &values[k]);
+        status = stand_in(rt, args.facts[k], filler, &values[k]);
     rt->device_depth = frame->instance->device;
     if (status == STATUS_OK)
         status = builtin_call(rt, args.context,
@@ -151,7 +169,7 @@ static const Fact *combine(Frame *frame, const Run *runs, int position, bool exa
     return combined;
 }
 
-// Stand-ins prove a failure if they are the arguments themselves, or if one is no number at all.
+// Stand-ins prove a failure if they are the arguments themselves, or if one is no real number.
 static const Fact *conclude_failure(Frame *frame, Operands args, bool exact)
 {
     const Builtin *builtin = args.context;
@@ -163,7 +181,8 @@ static const Fact *conclude_failure(Frame *frame, Operands args, bool exact)
         const Fact *arg = args.facts[k];
         if (arg->kind == FACT_STRING && !arg->text)
             return frame->in->any;
-        foreign = foreign || (!fact_is_numeric(arg) && arg->kind != FACT_STRING);
+        foreign = foreign || elem_is_complex(arg->elem) ||
+                  (!fact_is_numeric(arg) && arg->kind != FACT_STRING);
         text_format(&given, "%s%s", k ? ", " : "", fault_describe(frame, arg));
     }
     return foreign ? fault_add(frame, "%s cannot take %s", builtin->name, text_string(&given))
@@ -182,7 +201,7 @@ static const Fact *probe_rule(Frame *frame, Operands args)
     Run runs[RUNS] = {0};
     bool succeeded = false;
     for (int k = 0; k < (exact ? 1 : RUNS); k++) {
-        run_once(frame, args, k, &runs[k]);
+        run_once(frame, args, filler_for(args, k), &runs[k]);
         succeeded = succeeded || runs[k].succeeded;
     }
     if (!succeeded)

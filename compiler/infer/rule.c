@@ -71,10 +71,10 @@ const Fact *rule_apply(Frame *frame, Rule *rule, Operands operands)
 
 const Fact *array_made(Frame *frame, Fact shape)
 {
-    bool cell = shape.elem == ELEM_VALUE;
+
     Fact array = {.kind = FACT_ARRAY, .elem = shape.elem, .rank = shape.rank};
-    array.loose = shape.loose && !cell && !elem_is_complex(shape.elem);
-    array.site = site_at(frame->in, frame->at, cell ? frame->instance : NULL);
+    array.loose = shape.loose && elem_can_be_loose(shape.elem);
+    array.site = site_at(frame->in, frame->at, frame->instance);
     for (int axis = 0; axis < shape.rank; axis++)
         array.extents[axis] = shape.extents[axis];
     for (int k = 0; k < shape.count; k++) {

@@ -67,6 +67,8 @@ static void mark_written(Inference *in, HeapSite *site, bool written, unsigned b
 
 HeapSite *site_unify(Inference *in, HeapSite *a, HeapSite *b)
 {
+    if (!a || !b)
+        return a ? a : b;
     HeapSite *kept = representative(a);
     HeapSite *merged = representative(b);
     if (kept != merged) {
@@ -117,20 +119,23 @@ static unsigned bit_for(Elem elem, bool loose)
     return 1U << (2 * elem + loose);
 }
 
-// The array with its elements forgotten.
+// The array with its elements forgotten. One that is not loose then has nothing left to follow, and
+// lets go of its site so that its history does not spread to the arrays that it is joined with.
 static const Fact *changed(Inference *in, const Fact *array, Elem elem, bool loose)
 {
     Fact after = *array;
     after.count = 0;
     after.elem = elem;
     after.loose = loose;
+    after.site = loose ? array->site : NULL;
     return fact_intern(in, &after);
 }
 
 const Fact *site_become(Inference *in, const Fact *array, Elem elem, bool loose)
 {
     bool same = elem == array->elem && loose == array->loose;
-    mark_written(in, representative(array->site), true, same ? 0 : bit_for(elem, loose));
+    if (array->site)
+        mark_written(in, representative(array->site), true, same ? 0 : bit_for(elem, loose));
     return changed(in, array, elem, loose);
 }
 

@@ -154,7 +154,7 @@ static const struct {
     {"function [] = run(x, s)\n"
      "  parallel_do(1, __kernel__ (pos) -> x[pos] = s * gain)\nend\n"
      "gain = 2\nrun(zeros(n), 0.5)",
-     "lambda{vec, scalar}() gain=int\n"},
+     "lambda{scalar, vec}() gain=int\n"},
     // Device functions chosen by `match`: all of them, unless the subject is known.
     {"function [] = run(mode)\n  match mode with\n"
      "  | 0 -> even = __device__ (x) -> x; f = even\n"
