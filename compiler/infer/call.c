@@ -121,7 +121,11 @@ const Fact *call_builtin(Frame *frame, const Builtin *builtin, const Call *call)
         return launch_call(frame, call, serial);
     if (refuse_names(frame, builtin->name, call))
         return frame->in->never;
-    return builtin_apply(frame, builtin, call);
+    const Fact *result = builtin_apply(frame, builtin, call);
+    if (strcmp(builtin->name, "assert") == 0 && call->args.count > 0 &&
+        call->args.items[0].source && !frame->guessing)
+        condition_assume(frame, call->args.items[0].source, true);
+    return result;
 }
 
 static const Fact *call_type(Frame *frame, const TypeSpec *spec, const Call *call)

@@ -136,32 +136,40 @@ static const Fact *stack_rule(Frame *frame, Operands items)
     return fault_help(frame, "brackets stack rows and do not concatenate");
 }
 
-// Each item's narrowest or widest type of number, or NULL unless all the items are numbers.
-static const Fact **extreme_numbers(Inference *in, Operands items, bool widest)
+static bool are_numbers(Operands items)
+{
+    for (int k = 0; k < items.count; k++) {
+        for (int choice = 0; choice < fact_alternative_count(items.facts[k]); choice++) {
+            if (fact_alternative(items.facts[k], choice)->kind != FACT_NUMBER)
+                return false;
+        }
+    }
+    return true;
+}
+
+// Each item's narrowest or widest type of number.
+static Operands extreme_numbers(Inference *in, Operands items, bool widest)
 {
     const Fact **chosen = ARENA_ARRAY(in->arena, const Fact *, items.count);
     for (int k = 0; k < items.count; k++) {
         chosen[k] = fact_alternative(items.facts[k], 0);
         for (int choice = 0; choice < fact_alternative_count(items.facts[k]); choice++) {
             const Fact *item = fact_alternative(items.facts[k], choice);
-            if (item->kind != FACT_NUMBER)
-                return NULL;
+
             if ((item->elem > chosen[k]->elem) == widest)
                 chosen[k] = item;
         }
     }
-    return chosen;
+    return (Operands){chosen, items.count, NULL};
 }
 
 const Fact *literal_stack(Frame *frame, const Fact *const *items, int count)
 {
     Operands operands = {items, count, NULL};
-    const Fact **narrowest = extreme_numbers(frame->in, operands, false);
-    if (rule_can_expand(operands) || !narrowest)
+    if (rule_can_expand(operands) || !are_numbers(operands))
         return rule_apply(frame, stack_rule, operands);
-    const Fact **widest = extreme_numbers(frame->in, operands, true);
-    return fact_join(frame->in, stack_rule(frame, (Operands){narrowest, count, NULL}),
-                     stack_rule(frame, (Operands){widest, count, NULL}));
+    return fact_join(frame->in, stack_rule(frame, extreme_numbers(frame->in, operands, false)),
+                     stack_rule(frame, extreme_numbers(frame->in, operands, true)));
 }
 
 // Whether every item may be a number of type `elem`, and whether every item certainly is.

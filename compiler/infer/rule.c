@@ -43,7 +43,7 @@ static const Fact *apply_to_each(Frame *frame, Rule *rule, Operands operands, in
     frame->guessing++;
     for (int combination = 0; combination < combinations; combination++) {
         for (int k = 0, rest = combination; k < operands.count; k++) {
-            int alternatives = fact_alternative_count(operands.facts[k]);
+            int alternatives = operands.facts[k]->kind == FACT_UNION ? operands.facts[k]->count : 1;
             chosen[k] = fact_alternative(operands.facts[k], rest % alternatives);
             rest /= alternatives;
         }

@@ -168,6 +168,7 @@ static const struct {
     {"im = imread(\"a.png\")\nif size(im, 2) == 3\n  parallel_do(1, im, k)\nendif", "k(cube)\n"},
     {"x = n > 0 ? 1 : zeros(2)\nif isscalar(x)\n  x = ones(2) * x\nendif\nparallel_do(1, x, k)",
      "k(vec(2))\n"},
+    {"im = imread(\"a.png\")\nassert(ndims(im) == 2)\nparallel_do(1, im, k)", "k(mat)\n"},
     // A store widens a loose array, and its aliases may have either type.
     {"v = [1, 2]\nw = v\nv[0] = 0.5\nparallel_do(1, v, k)\nparallel_do(1, w, k)",
      "k(vec(2))\nk(loose ivec(2) | vec(2))\n"},
