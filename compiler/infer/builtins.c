@@ -121,6 +121,28 @@ static const Fact *type_transpose(Frame *frame, Operands args)
     return array_made(frame, shape);
 }
 
+// A cell is tiled into the shape that an array of numbers would be.
+static const Fact *type_repmat(Frame *frame, Operands args)
+{
+    Inference *in = frame->in;
+    const Fact *source = args.facts[0];
+    if (!fact_is_cell(source))
+        return builtin_probe(frame, builtin_of(args), args);
+    Fact numbers = *source;
+    numbers.elem = ELEM_I32;
+    const Fact **facts = arena_copy(in->arena, args.facts, (size_t)args.count, sizeof(Fact *));
+    facts[0] = fact_intern(in, &numbers);
+    const Fact *shapes =
+        builtin_probe(frame, builtin_of(args), (Operands){facts, args.count, NULL});
+    if (shapes == in->any)
+        return site_escape(in, source);
+    const Fact *element = index_element(frame, source, EXTENT_UNKNOWN);
+    const Fact *tiled = in->never;
+    for (int k = 0; k < fact_alternative_count(shapes); k++)
+        tiled = fact_join(in, tiled, literal_filled(frame, *fact_alternative(shapes, k), element));
+    return tiled;
+}
+
 // A copy of a cell or an object shares the site of its original.
 static const Fact *type_copy(Frame *frame, Operands args)
 {
@@ -317,6 +339,7 @@ static const BuiltinRule rules[] = {
     {"object", type_object, true},
     {"reshape", type_reshape, false},
     {"transpose", type_transpose, false},
+    {"repmat", type_repmat, false},
     {"copy", type_copy, false},
     {"deepcopy", type_copy, false},
     {"float", type_float, false},

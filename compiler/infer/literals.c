@@ -106,12 +106,18 @@ static const Fact *stack_arrays(Frame *frame, Elem elem, Operands items)
             (item->rank == model->rank && fact_element_count(model) == EXTENT_UNKNOWN))
             model = item;
     }
-    if (elem == ELEM_VALUE || model->rank == MAX_RANK)
+    if (model->rank == MAX_RANK)
         return operands_escape(frame, items);
     Fact shape = {.elem = elem, .rank = model->rank + 1, .loose = true, .extents = {items.count}};
     for (int axis = 0; axis < model->rank; axis++)
         shape.extents[axis + 1] = model->extents[axis];
-    return array_made(frame, shape);
+    if (elem != ELEM_VALUE)
+        return array_made(frame, shape);
+    const Fact *element = frame->in->never;
+    for (int k = 0; k < items.count; k++)
+        element =
+            fact_join(frame->in, element, index_element(frame, items.facts[k], EXTENT_UNKNOWN));
+    return literal_filled(frame, shape, element);
 }
 
 static const Fact *stack_rule(Frame *frame, Operands items)

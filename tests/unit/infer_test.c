@@ -184,6 +184,10 @@ static const struct {
     {"c = cell(3)\nc[0] = rand(n, n)\nfor i = 1..2\n  c[i] = c[i - 1] * 2\nend\n"
      "parallel_do(1, c[2], k)",
      "k(mat)\n"},
+    {"import \"system.q\"\nlist = cell(0)\nfor i = 0..n\n  list = horzcat(list, `rand(n, "
+     "n)')\nend\n"
+     "parallel_do(1, list[n], k)",
+     "k(mat)\n"},
     // Overloads, generics, and named and variadic arguments.
     {"function y = f(x : scalar)\n  y = 1i\nend\nfunction y = f(x : cube)\n  y = x\nend\n"
      "parallel_do(1, f(1), k)\nparallel_do(1, f(zeros(n)), k)",
