@@ -176,17 +176,17 @@ static const Fact *conclude_failure(Frame *frame, Operands args, bool exact)
     if (exact)
         return fault_add(frame, "%s", frame->in->rt->error);
     Text given = {.arena = frame->in->arena};
-    bool foreign = false;
+    bool unsuitable = false;
     for (int k = 0; k < args.count; k++) {
         const Fact *arg = args.facts[k];
         if (arg->kind == FACT_STRING && !arg->text)
             return frame->in->any;
-        foreign = foreign || elem_is_complex(arg->elem) ||
-                  (!fact_is_numeric(arg) && arg->kind != FACT_STRING);
+        unsuitable = unsuitable || elem_is_complex(arg->elem) ||
+                     (!fact_is_numeric(arg) && arg->kind != FACT_STRING);
         text_format(&given, "%s%s", k ? ", " : "", fault_describe(frame, arg));
     }
-    return foreign ? fault_add(frame, "%s cannot take %s", builtin->name, text_string(&given))
-                   : frame->in->any;
+    return unsuitable ? fault_add(frame, "%s cannot take %s", builtin->name, text_string(&given))
+                      : frame->in->any;
 }
 
 static const Fact *probe_rule(Frame *frame, Operands args)

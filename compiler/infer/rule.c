@@ -32,6 +32,7 @@ bool rule_can_expand(Operands operands)
     return operands_have(operands, FACT_NEVER) || count_combinations(operands) <= MAX_COMBINATIONS;
 }
 
+// The fault that stands is that of the highest ranks, since an annotation names its highest.
 static const Fact *apply_to_each(Frame *frame, Rule *rule, Operands operands, int combinations)
 {
     Inference *in = frame->in;
@@ -40,18 +41,25 @@ static const Fact *apply_to_each(Frame *frame, Rule *rule, Operands operands, in
     const Fact *result = in->never;
     int before = in->faults.count;
     int failures = 0;
+    int shown_ranks = -1;
     frame->guessing++;
     for (int combination = 0; combination < combinations; combination++) {
+        int ranks = 0;
         for (int k = 0, rest = combination; k < operands.count; k++) {
             int alternatives = operands.facts[k]->kind == FACT_UNION ? operands.facts[k]->count : 1;
             chosen[k] = fact_alternative(operands.facts[k], rest % alternatives);
             rest /= alternatives;
+            ranks += chosen[k]->rank;
         }
         int faults = in->faults.count;
         frame->at = at;
         const Fact *one = rule(frame, (Operands){chosen, operands.count, operands.context});
         result = fact_join(in, result, one);
         failures += in->faults.count > faults;
+        if (in->faults.count > faults && ranks > shown_ranks) {
+            in->faults.items[before] = in->faults.items[faults];
+            shown_ranks = ranks;
+        }
     }
     frame->guessing--;
     in->faults.count = before + (failures == combinations);
