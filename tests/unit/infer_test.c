@@ -209,6 +209,10 @@ static const struct {
     // A handler sees what the variables held at any point of the body.
     {"x = 1\ntry\n  x = 0.5\n  x = zeros(n)\ncatch\n  parallel_do(1, x, k)\nendtry",
      "k(int | scalar | vec)\n"},
+    // A C prototype gives the result, and says which arrays may widen.
+    {"import \"math.h\"\nv = [0]\nparallel_do(1, modf(n, v), k)\nparallel_do(1, v, k)\n"
+     "parallel_do(1, c_floor(n) + ilogb(n), k)",
+     "k(float64)\nk(loose ivec(1) | vec[float64](1))\n"},
     // Nothing is reported of code that cannot run.
     {"function [] = unused(x : mat)\n  parallel_do(1, x, k)\nend\n"
      "if false\n  parallel_do(1, 1, k)\nendif",
