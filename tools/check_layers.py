@@ -8,7 +8,7 @@ from pathlib import Path
 
 RUNTIME = ("memory", "value", "io", "schedule", "builtins")
 COMPILER = (
-    *("base", "syntax", "types", "foreign", "ir", "interp", "infer"),
+    *("base", "syntax", "types", "foreign", "ir", "rewrite", "interp", "infer"),
     *("kernel", "specialise", "passes", "emit", "native", "driver"),
 )
 LAYERS = RUNTIME + COMPILER

@@ -13,14 +13,15 @@ static const struct {
     const char *name;
     Command command;
 } commands[] = {
-    {"run", COMMAND_RUN},         {"check", COMMAND_CHECK}, {"build", COMMAND_BUILD},
-    {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},
+    {"run", COMMAND_RUN},     {"check", COMMAND_CHECK},     {"explain", COMMAND_EXPLAIN},
+    {"build", COMMAND_BUILD}, {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},
 };
 
 typedef enum {
     OPTION_DEVICE,
     OPTION_THREADS,
     OPTION_DOUBLE,
+    OPTION_NO_REDUCTIONS,
     OPTION_STATS,
     OPTION_DUMP,
     OPTION_INCLUDE,
@@ -38,6 +39,8 @@ static const struct {
     [OPTION_DEVICE] = {"--device", "NAME", "auto (the default), cpu or interp [QSO_DEVICE]"},
     [OPTION_THREADS] = {"--threads", "N", "the number of CPU threads [OMP_NUM_THREADS]"},
     [OPTION_DOUBLE] = {"--double", NULL, "make scalar 64 bits wide"},
+    [OPTION_NO_REDUCTIONS] = {"--no-reductions", NULL,
+                              "apply only the rules that an expression needs for a meaning"},
     [OPTION_STATS] = {"--stats", "FILE", "write counters of the work done as JSON [QSO_STATS]"},
     [OPTION_DUMP] = {"--dump", "PASS", "print the program after a compiler pass, or after all"},
     [OPTION_INCLUDE] = {"-I", "DIR", "also look in DIR for imports and data files [QSO_PATH]"},
@@ -54,11 +57,12 @@ void arguments_print_help(FILE *stream)
                 "  qso [OPTIONS] -e CODE [ARGS]        run CODE\n"
                 "  qso [OPTIONS]                       start the REPL, which also reads a pipe\n"
                 "  qso check [OPTIONS] FILE.q          report problems without running\n"
+                "  qso explain [OPTIONS] FILE.q        show what the compiler does to each line\n"
                 "  qso build [OPTIONS] FILE.q -o EXE   make an executable that needs no compiler\n"
                 "  qso devices                         list the devices\n\nOptions:\n",
                 stream);
     for (int k = 0; k < COUNT(options); k++)
-        (void)fprintf(stream, "  %s %-*s %s\n", options[k].name, 14 - (int)strlen(options[k].name),
+        (void)fprintf(stream, "  %s %-*s %s\n", options[k].name, 15 - (int)strlen(options[k].name),
                       options[k].value ? options[k].value : "", options[k].help);
     (void)fputs("\nQSO_CC names the C compiler, and QSO_CACHE_DIR the kernel cache.\n"
                 "The exit status is 0 for success, 1 for an error in the program and 2 for wrong "
@@ -92,6 +96,9 @@ static bool apply_option(Option option, const char *value, Request *request, Set
         return set_threads(settings, value);
     case OPTION_DOUBLE:
         settings->options.double_precision = true;
+        break;
+    case OPTION_NO_REDUCTIONS:
+        settings->options.no_reductions = true;
         break;
     case OPTION_STATS:
         settings->stats_path = value;
@@ -186,12 +193,12 @@ static bool read_operand(const char *word, Request *request)
 static bool check_request(const Request *request)
 {
     Command command = request->command;
-    bool takes_program =
-        command == COMMAND_RUN || command == COMMAND_CHECK || command == COMMAND_BUILD;
+    bool takes_program = command == COMMAND_RUN || command == COMMAND_CHECK ||
+                         command == COMMAND_EXPLAIN || command == COMMAND_BUILD;
     if (takes_program && !request->file && !request->code)
         return complain("no program is given; name a file, as in 'qso run program.q'");
     if (request->code && (command == COMMAND_BUILD || command == COMMAND_DEVICES))
-        return complain("-e goes only with 'run' and 'check'");
+        return complain("-e goes only with 'run', 'check' and 'explain'");
     if (command == COMMAND_BUILD && !request->output)
         return complain("'build' needs -o and the name of the executable");
     if (command != COMMAND_BUILD && request->output)
@@ -221,6 +228,7 @@ bool arguments_read(int argc, char **argv, Request *request, Settings *settings)
         if (request->command == COMMAND_REPL && request->code)
             request->command = COMMAND_RUN;
     }
+    settings->options.explain = request->command == COMMAND_EXPLAIN;
     request->words = next;
     request->word_count = (int)(argv + argc - next);
     return check_request(request) && settings_read_environment(settings);

@@ -58,11 +58,11 @@ static const char *emit_main(const QsoContext *context, Arena *arena)
                 "qso_prebuilt[];\n"
                 "extern const int qso_prebuilt_count;\n"
                 "int qso_built_main(int, char **, const char *const *, const char *const *,\n"
-                "    const __SIZE_TYPE__ *, const char *const *, int, const void *, int);\n"
+                "    const __SIZE_TYPE__ *, const char *const *, int, int, const void *, int);\n"
                 "int main(int argc, char **argv)\n{\n"
-                "    return qso_built_main(argc, argv, paths, contents, lengths, places, %d,\n"
+                "    return qso_built_main(argc, argv, paths, contents, lengths, places, %d, %d,\n"
                 "        qso_prebuilt, qso_prebuilt_count);\n}\n",
-                ISA_COUNT, context->options.double_precision);
+                ISA_COUNT, context->options.double_precision, context->options.no_reductions);
     return text_string(&unit);
 }
 

@@ -34,11 +34,12 @@ static int run_bundle(Settings *settings, const Bundle *bundle, const char *cons
 
 int qso_built_main(int argc, char **argv, const char *const *paths, const char *const *contents,
                    const size_t *lengths, const char *const *places, int double_precision,
-                   const void *prebuilt, int prebuilt_count)
+                   int no_reductions, const void *prebuilt, int prebuilt_count)
 {
     Settings settings;
     settings_start(&settings);
     settings.options.double_precision = double_precision;
+    settings.options.no_reductions = no_reductions;
     int count = 0;
     while (paths[count])
         count++;

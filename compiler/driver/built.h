@@ -10,6 +10,6 @@
 // PrebuiltInstance. The types are plain because the generated caller includes no header.
 int qso_built_main(int argc, char **argv, const char *const *paths, const char *const *contents,
                    const size_t *lengths, const char *const *places, int double_precision,
-                   const void *prebuilt, int prebuilt_count);
+                   int no_reductions, const void *prebuilt, int prebuilt_count);
 
 #endif

@@ -2,6 +2,7 @@
 #include "driver/context.h"
 
 #include "io/format.h"
+#include "rewrite/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,9 @@ static void settle_options(QsoContext *context, const Bundle *bundle)
         .dump_stream = options->messages,
         .bundle = bundle ? bundle->files : NULL,
         .bundle_count = bundle ? bundle->file_count : 0,
+        .rewrite = rewrite_batch,
+        .no_reductions = options->no_reductions,
+        .remarks = options->explain ? &context->remarks : NULL,
     };
     context->engine_options = (EngineOptions){
         .compile_every_kernel = options->device == QSO_DEVICE_CPU,

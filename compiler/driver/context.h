@@ -19,6 +19,7 @@ typedef struct {
 struct QsoContext {
     QsoOptions options;
     Diagnostics diags;
+    Remarks remarks;
     LoaderOptions loader_options;
     EngineOptions engine_options;
     Runtime *rt;

@@ -39,6 +39,8 @@ static QsoResult perform(QsoContext *context, const Request *request)
         return loaded;
     if (request->command == COMMAND_CHECK)
         return qso_check(context);
+    if (request->command == COMMAND_EXPLAIN)
+        return qso_explain(context);
     if (request->command == COMMAND_BUILD)
         return qso_build(context, request->output);
     return qso_run(context, request->words, request->word_count);

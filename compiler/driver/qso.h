@@ -25,6 +25,8 @@ typedef struct {
     QsoDevice device;
     int threads; // 0 asks OpenMP.
     bool double_precision;
+    bool no_reductions; // Apply only the rules without which an expression has no meaning.
+    bool explain;       // Keep what qso_explain shows.
     const char *const *search_path; // NULL-terminated: folders of imports and data files.
     const char *dump;               // A pass whose output goes to `messages`, or "all".
     FILE *output;                   // Default stdout.
@@ -47,6 +49,8 @@ QsoResult qso_load_text(QsoContext *context, const char *name, const char *text)
 QsoResult qso_run(QsoContext *context, char *const *words, int count);
 // Reports what is wrong without running anything; fails only on errors, not on warnings.
 QsoResult qso_check(QsoContext *context);
+// Writes the source, annotated with what the compiler does to it. It needs QsoOptions.explain.
+QsoResult qso_explain(QsoContext *context);
 // Writes an executable that needs no compiler and no source.
 QsoResult qso_build(QsoContext *context, const char *output);
 

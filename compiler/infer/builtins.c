@@ -121,6 +121,19 @@ static const Fact *type_transpose(Frame *frame, Operands args)
     return array_made(frame, shape);
 }
 
+static const Fact *type_matmul(Frame *frame, Operands args)
+{
+    const Fact *factors[] = {args.facts[0], args.facts[1]};
+    for (int k = 0; k + 2 < args.count; k++) {
+        const Fact *flag = args.facts[k + 2];
+        if (flag->kind != FACT_NUMBER || flag->constant.kind != VALUE_NUMBER)
+            return frame->in->any;
+        if (number_is_true(flag->constant))
+            factors[k] = type_transpose(frame, (Operands){&args.facts[k], 1, args.context});
+    }
+    return operator_binary(frame, OP_MUL, true, factors[0], factors[1]);
+}
+
 // A cell is tiled into the shape that an array of numbers would be.
 static const Fact *type_repmat(Frame *frame, Operands args)
 {
@@ -339,6 +352,7 @@ static const BuiltinRule rules[] = {
     {"object", type_object, true},
     {"reshape", type_reshape, false},
     {"transpose", type_transpose, false},
+    {"matmul", type_matmul, false},
     {"repmat", type_repmat, false},
     {"copy", type_copy, false},
     {"deepcopy", type_copy, false},

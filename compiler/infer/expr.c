@@ -206,11 +206,20 @@ static const Fact *test_type(Frame *frame, Operands operands)
     return fact_constant(frame->in, value_bool(fits));
 }
 
+static const Fact *test_type_and_rank(Frame *frame, Operands operands)
+{
+    const TypeSpec *spec = operands.context;
+    const Fact *fact = operands.facts[0];
+    return fact->kind == FACT_ARRAY && fact->rank < spec->rank
+               ? fact_constant(frame->in, value_bool(false))
+               : test_type(frame, operands);
+}
+
 static const Fact *infer_type_test(Frame *frame, const Expr *expr)
 {
     const Fact *operand = infer_value(frame, expr->is_type.operand);
     frame->at = expr;
-    return rule_apply(frame, test_type,
+    return rule_apply(frame, expr->is_type.exact_rank ? test_type_and_rank : test_type,
                       (Operands){&operand, 1, spec_resolve(frame, expr->is_type.type)});
 }
 

@@ -76,7 +76,7 @@ static bool scan_expr(Walker *walker, Expr **slot)
 {
     Inference *in = walker->context;
     const Expr *expr = *slot;
-    if (expr->kind == EXPR_FAIL) {
+    if (expr->kind == EXPR_FAIL && !expr->fail.last_resort) {
         Fault found = {.span = expr->span, .message = expr->fail.message, .help = expr->fail.help};
         LIST_PUSH(in->arena, &in->faults, found);
     }

@@ -101,7 +101,10 @@ static Status eval_type_test(Interp *in, const Expr *expr, Value *result)
     TRY(substitute_types(in, &spec));
     Value operand;
     TRY(eval_value(in, expr->is_type.operand, &operand));
-    *result = value_bool(spec->kind == SPEC_ANY || spec_fit(spec, operand) >= FIT_WIDENING);
+    bool too_flat =
+        expr->is_type.exact_rank && operand.kind == VALUE_ARRAY && operand.array->rank < spec->rank;
+    bool fits = spec->kind == SPEC_ANY || spec_fit(spec, operand) >= FIT_WIDENING;
+    *result = value_bool(fits && !too_flat);
     value_release(in->rt, operand);
     return STATUS_OK;
 }

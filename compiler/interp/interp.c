@@ -73,9 +73,18 @@ Value interp_global(const Interp *in, const Variable *global)
     return global->slot < in->globals.count ? *variable_slot(in, global) : (Value){0};
 }
 
+// A rule may have put tests in front of an assignment.
+static bool is_assignment(const Expr *expr)
+{
+    while (expr->kind == EXPR_GROUP || expr->kind == EXPR_CONDITIONAL)
+        expr = expr->kind == EXPR_GROUP ? expr->items.items[expr->items.count - 1]
+                                        : expr->conditional.otherwise;
+    return expr->kind == EXPR_ASSIGN;
+}
+
 static Status exec_echoed(Interp *in, const Stmt *stmt, Echo *echo)
 {
-    if (stmt->kind != STMT_EXPR || stmt->expr->kind == EXPR_ASSIGN)
+    if (stmt->kind != STMT_EXPR || is_assignment(stmt->expr))
         return exec_statement(in, stmt);
     Value value = {0};
     TRY(eval_results(in, stmt->expr, &value, 1));

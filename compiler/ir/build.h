@@ -13,6 +13,8 @@ Expr *expr_integer(Arena *arena, Span span, Value integer);
 // A real or complex literal, given with 64-bit parts and rounded to `scalar`.
 Expr *expr_inexact(Arena *arena, Span span, Value precise, Elem scalar);
 Expr *expr_fail(Arena *arena, Span span, const char *message, const char *help);
+// A name that stands for itself. `type` may be NULL.
+Expr *expr_symbol(Arena *arena, Span span, const char *name, const TypeSpec *type);
 // `text` is a number as the scanner accepts it.
 Expr *expr_literal(Arena *arena, Span span, const char *text, Elem scalar);
 

@@ -37,6 +37,15 @@ static void declare_target(Loader *l, Scope *scope, const Node *target)
         declare_target(l, scope, target->items.items[i]);
 }
 
+static void declare_code(const Scope *scope, const Node *assignment)
+{
+    const Node *target = assignment->target;
+    Binding *binding = target->kind == NODE_NAME ? scope_own(scope, target->text) : NULL;
+    const Node *value = assignment->value;
+    if (binding)
+        binding->code = value && value->kind == NODE_LAMBDA ? value : NULL;
+}
+
 static void declare_type(Loader *l, Scope *scope, const Node *node)
 {
     Binding *binding = scope_bind(l, scope, node->text);
@@ -72,6 +81,7 @@ static void declare_definition(Loader *l, Scope *scope, const Node *node, bool d
     Binding *binding = scope_bind_variable(l, scope, node->text, node->span);
     if (node->kind == NODE_CLASS)
         declare_type(l, scope, node);
+    binding->code = node->kind == NODE_FUNCTION ? node : NULL;
     Definition definition = {.node = node, .signature = signature_of(l, node)};
     if (!direct || has_signature(binding, definition.signature)) {
         binding->assignments++;
@@ -119,6 +129,9 @@ void declare_names(Loader *l, Scope *scope, const Node *node)
     case NODE_CALL:
         declare_call(l, scope, node);
         return;
+    case NODE_SYMBOLIC:
+        declare_symbols(l, scope, node);
+        return;
     case NODE_LAMBDA:
     case NODE_REDUCTION:
         return;
@@ -127,6 +140,7 @@ void declare_names(Loader *l, Scope *scope, const Node *node)
     case NODE_DECLARE:
     case NODE_ANNOTATED:
         declare_target(l, scope, node->target);
+        declare_code(scope, node);
         break;
     case NODE_FOR:
     case NODE_TRY:

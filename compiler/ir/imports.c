@@ -48,7 +48,7 @@ LoadStatus unit_load(Loader *l, Unit *unit, const Source *source)
         return status == PARSE_INCOMPLETE ? LOAD_INCOMPLETE : LOAD_FAILED;
     unit->scope.function = function_new(l, "top level", (Span){.source = source});
     unit->module = ARENA_NEW(&l->arena, Module);
-    *unit->module = (Module){l->program.modules.count, source, unit->scope.function, NULL};
+    *unit->module = (Module){l->program.modules.count, source, .top_level = unit->scope.function};
     LIST_PUSH(&l->arena, &l->program.modules, unit->module);
     declare_body(l, &unit->scope, unit->tree);
     load_imports(l, unit, unit->tree);
@@ -208,6 +208,22 @@ static const EmbeddedFile *find_standard_file(const char *name)
         if (strcasecmp(qso_stdlib_files[i].path, name) == 0)
             return &qso_stdlib_files[i];
     return NULL;
+}
+
+// The file holds only rules about built-ins, so it needs no Module.
+const ReductionList *standard_rules(Loader *l)
+{
+    if (l->standard_rules.count > 0)
+        return &l->standard_rules;
+    const EmbeddedFile *file = find_standard_file("reductions.q");
+    const Source *source =
+        source_new(&l->arena, "<stdlib>/reductions.q", file->bytes, file->length);
+    Function top_level = {0};
+    Unit unit = {.standard = true, .scope = {.unit = &unit, .function = &top_level}};
+    if (parse_source(&l->arena, &l->scratch, l->diags, source, PARSE_FILE, &unit.tree) == PARSE_OK)
+        resolve_body(l, &unit.scope, unit.tree);
+    l->standard_rules = unit.rules;
+    return &l->standard_rules;
 }
 
 static bool is_well_known(const char *name)

@@ -14,9 +14,11 @@ typedef struct Expr Expr;
 typedef struct Stmt Stmt;
 typedef struct Function Function;
 typedef struct Module Module;
+typedef struct Reduction Reduction;
 
 typedef LIST(Expr *) ExprList;
 typedef LIST(Stmt *) StmtList;
+typedef LIST(const Reduction *) ReductionList;
 
 typedef enum {
     STORAGE_LOCAL,   // A slot of the running function's frame.
@@ -154,10 +156,16 @@ struct Expr {
         struct {
             Expr *operand;
             const TypeSpec *type;
+            bool exact_rank; // As in a pattern: an array of lower rank does not fit.
         } is_type;
         struct {
             const char *message;
             const char *help; // Or NULL.
+            // Of a name with no value, which rules can still match; otherwise NULL.
+            const char *name;
+            bool symbolic;        // The name is declared so, or is a bound variable.
+            const TypeSpec *type; // That of a symbolic name, or NULL.
+            bool last_resort;     // It is reached only if the tests for a rule fail.
         } fail;
     };
 };
@@ -271,7 +279,9 @@ struct Module {
     const Source *source;
     // Its variables are globals, and its STMT_DEFINEs come first. Temporaries are locals.
     Function *top_level;
-    Variable *main; // NULL if the file defines none.
+    Variable *main;      // NULL if the file defines none.
+    ReductionList rules; // Those that apply in it, the latest last.
+    bool interactive;    // An entry of the REPL, whose globals later entries may change.
 };
 
 typedef struct {

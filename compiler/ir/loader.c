@@ -146,7 +146,8 @@ static LoadStatus load_root(Loader *l, const Request *request, Unit **root)
 static LoadStatus run_load(Loader *l, const Request *request, const Module **module)
 {
     int errors = l->diags->error_count;
-    Batch batch = {&l->arena, &l->scratch, &l->program, l->program.functions.count};
+    Batch batch = {&l->arena,   &l->scratch, &l->program, l->program.functions.count,
+                   &l->options, l->diags};
     Unit *root = NULL;
     LoadStatus status = load_root(l, request, &root);
     if (status != LOAD_OK)
@@ -155,7 +156,9 @@ static LoadStatus run_load(Loader *l, const Request *request, const Module **mod
     bool parsed = l->diags->error_count == errors;
     for (int i = 0; parsed && i < l->pending.count; i++)
         resolve_unit(l, l->pending.items[i]);
-    if (l->diags->error_count > errors || !passes_run(&batch, &l->options, l->diags))
+    for (int i = 0; parsed && i < l->pending.count; i++)
+        gather_rules(l, l->pending.items[i]);
+    if (l->diags->error_count > errors || !passes_run(&batch))
         return LOAD_FAILED;
     if (request->entry)
         list_entry_scope(l);

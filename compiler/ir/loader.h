@@ -1,11 +1,13 @@
-// Turns source files into modules of a growing Program: parse, follow imports, resolve, normalise.
+// Turns source files into modules of a growing Program: parse, follow imports, resolve, rewrite.
 #ifndef QSO_IR_LOADER_H
 #define QSO_IR_LOADER_H
 
 #include "base/diagnostics.h"
+#include "base/remarks.h"
 #include "foreign/declarations.h"
 #include "ir/ir.h"
 
+typedef struct Batch Batch;
 typedef struct Loader Loader;
 
 // A file that travels inside the executable: the standard library, or a built program's modules.
@@ -23,6 +25,10 @@ typedef struct {
     // If not NULL, no file is opened: paths are looked up here, as loader_files reported them.
     const EmbeddedFile *bundle;
     int bundle_count;
+    // The pass that applies rules. A later layer provides it; with NULL, none is applied.
+    void (*rewrite)(const Batch *batch);
+    bool no_reductions; // Apply only the rules without which an expression has no meaning.
+    Remarks *remarks;   // Receives each rewrite, in the loader's memory; may be NULL.
 } LoaderOptions;
 
 typedef enum {

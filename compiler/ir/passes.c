@@ -6,11 +6,18 @@
 
 #include <string.h>
 
+static void rewrite(const Batch *batch)
+{
+    if (batch->options->rewrite)
+        batch->options->rewrite(batch);
+}
+
 static const struct {
     const char *name;
     void (*run)(const Batch *batch);
 } passes[] = {
     {"resolve", NULL}, // It made the batch, and is listed to be dumped and verified.
+    {"rewrite", rewrite},
     {"normalise", normalise},
     {"uses", analyse_uses},
 };
@@ -48,13 +55,16 @@ static bool verify(const Batch *batch, Diagnostics *diags, const char *pass)
     return true;
 }
 
-bool passes_run(const Batch *batch, const LoaderOptions *options, Diagnostics *diags)
+bool passes_run(const Batch *batch)
 {
+    int errors = batch->diags->error_count;
     for (int i = 0; i < COUNT(passes); i++) {
         if (passes[i].run)
             passes[i].run(batch);
-        dump(batch, options, passes[i].name);
-        if (!verify(batch, diags, passes[i].name))
+        if (batch->diags->error_count > errors)
+            return false;
+        dump(batch, batch->options, passes[i].name);
+        if (!verify(batch, batch->diags, passes[i].name))
             return false;
     }
     return true;

@@ -5,14 +5,16 @@
 #include "ir/loader.h"
 
 // The functions that one load has added: those of Program.functions from `first` on.
-typedef struct {
+struct Batch {
     Arena *arena, *scratch;
     Program *program;
     int first;
-} Batch;
+    const LoaderOptions *options;
+    Diagnostics *diags;
+};
 
-// Runs every pass in order, dumping and verifying after each. False if the verifier objects.
-bool passes_run(const Batch *batch, const LoaderOptions *options, Diagnostics *diags);
+// Runs every pass in order, dumping and verifying after each. False if an error is reported.
+bool passes_run(const Batch *batch);
 
 // Forms the operations whose rounding every device must share, so it follows all rewriting.
 void normalise(const Batch *batch);

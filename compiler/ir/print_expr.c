@@ -202,7 +202,7 @@ static void print_call(Printer *p, const Expr *call)
         const Argument *argument = &call->call.args.items[i];
         add(p, i > 0 ? ", " : "");
         if (argument->name)
-            text_format(p->text, "%s := ", argument->name);
+            text_format(p->text, p->detailed ? "%s := " : "%s = ", argument->name);
         print_at(p, argument->value, LEVEL_CONDITIONAL);
     }
     add(p, ")");
@@ -222,7 +222,9 @@ static void print_assignment(Printer *p, const Expr *expr)
 
 static void print_failure(Printer *p, const Expr *expr)
 {
-    if (p->detailed)
+    if (expr->fail.name && !p->detailed)
+        add(p, expr->fail.name);
+    else if (p->detailed)
         text_format(p->text, "fail(\"%s\")", expr->fail.message);
     else
         add(p, span_text(p->text->arena, expr->span));
@@ -312,7 +314,7 @@ static void print_bare(Printer *p, const Expr *expr)
     case EXPR_IS_TYPE:
         printer_expr(p, "type(", expr->is_type.operand, LEVEL_CONDITIONAL);
         printer_type(p, ", \"", expr->is_type.type);
-        add(p, "\")");
+        add(p, expr->is_type.exact_rank && p->detailed ? "\", exact rank)" : "\")");
         break;
     case EXPR_FAIL:
         print_failure(p, expr);

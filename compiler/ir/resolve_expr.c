@@ -44,6 +44,18 @@ static Expr *resolve_binary(Loader *l, Scope *scope, const Node *node)
                                       .binary = {node->op, node->undotted, left, right}});
 }
 
+// It is a call of a name with no definition, so that a rule can give it one.
+static Expr *resolve_left_division(Loader *l, Scope *scope, const Node *node)
+{
+    Expr *callee = expr_fail(&l->arena, node->span, "left division `a \\ b` is not supported",
+                             "write `b ./ a` to divide each element");
+    callee->fail.name = "\\";
+    Expr *call = expr_new(&l->arena, (Expr){EXPR_CALL, node->span, .call.callee = callee});
+    LIST_PUSH(&l->arena, &call->call.args, (Argument){NULL, resolve_expr(l, scope, node->left)});
+    LIST_PUSH(&l->arena, &call->call.args, (Argument){NULL, resolve_expr(l, scope, node->right)});
+    return call;
+}
+
 static Expr *resolve_conditional(Loader *l, Scope *scope, const Node *node)
 {
     Expr *expr = expr_new(&l->arena, (Expr){.kind = EXPR_CONDITIONAL, .span = node->span});
@@ -87,7 +99,8 @@ static bool is_type(Loader *l, Scope *scope, const Node *node)
     if (node->kind != NODE_NAME)
         return false;
     const Binding *binding = scope_find(l, scope, node->text);
-    return binding ? !binding->variable : predefined_type(l, node->text) != NULL;
+    return binding ? !binding->variable && !binding->symbol
+                   : predefined_type(l, node->text) != NULL;
 }
 
 // In `vec[x]`, a variable is more likely a mistaken index than a misspelt type.
@@ -145,7 +158,7 @@ Expr *resolve_expr(Loader *l, Scope *scope, const Node *node)
     case NODE_NAME:
         return resolve_name(l, scope, node->text, node->span);
     case NODE_META:
-        return reject(l, scope, node->span, "meta functions are not supported", NULL);
+        return reject_meta(l, scope, node);
     case NODE_ALL:
         return expr_new(arena, (Expr){.kind = EXPR_ALL, .span = node->span});
     case NODE_UNARY:
@@ -153,8 +166,7 @@ Expr *resolve_expr(Loader *l, Scope *scope, const Node *node)
     case NODE_BINARY:
         return resolve_binary(l, scope, node);
     case NODE_LEFT_DIVIDE:
-        return expr_fail(arena, node->span, "left division `a \\ b` is not supported",
-                         "write `b ./ a` to divide each element");
+        return resolve_left_division(l, scope, node);
     case NODE_CONDITIONAL:
         return resolve_conditional(l, scope, node);
     case NODE_RANGE:
@@ -168,7 +180,7 @@ Expr *resolve_expr(Loader *l, Scope *scope, const Node *node)
     case NODE_INDEX:
         return resolve_index(l, scope, node);
     case NODE_CALL:
-        return resolve_call(l, scope, node);
+        return (is_meta_call(l, scope, node) ? resolve_meta : resolve_call)(l, scope, node);
     case NODE_FIELD:
         return resolve_field(l, scope, node);
     case NODE_ASSIGN:

@@ -76,7 +76,7 @@ static void declare_type_parameters(Loader *l, Scope *scope, const Node *list)
 }
 
 // A default sees only the parameters before it, so `n = n` takes the `n` outside.
-static void resolve_parameters(Loader *l, Scope *scope, Scope *type_scope, const Node *list)
+void resolve_parameters(Loader *l, Scope *scope, Scope *type_scope, const Node *list)
 {
     Function *function = scope->function;
     BindingList bindings = {0};
@@ -211,9 +211,18 @@ static Expr *closure_expr(Loader *l, Function *function, Span span)
     return expr_new(&l->arena, (Expr){EXPR_FUNCTION, span, .function = function});
 }
 
+// A lambda in a rule is a template, which joins the Program as a copy wherever the rule applies.
+static Function *function_for(Loader *l, const Scope *maker, const char *name, Span span)
+{
+    if (!scope_in_rule(maker))
+        return function_new(l, name, span);
+    return arena_copy(&l->arena, &(Function){.id = -1, .name = name, .span = span}, 1,
+                      sizeof(Function));
+}
+
 Expr *resolve_lambda(Loader *l, Scope *scope, const Node *node, const Binding *target)
 {
-    Function *function = function_new(l, target ? target->name : "lambda", node->span);
+    Function *function = function_for(l, scope, target ? target->name : "lambda", node->span);
     if (target)
         function->doc = doc_comment(l, node->span);
     // In `f = x -> f(x) + 1` the inner `f` is the earlier one if there may be one.
@@ -293,10 +302,10 @@ Stmt *resolve_definition(Loader *l, Scope *scope, const Node *node)
 }
 
 // A second Function for a definition, whose closures `maker` can make.
-static Function *copy_definition(Loader *l, Scope *maker, const Binding *binding, int position)
+static Function *copy_function(Loader *l, Scope *maker, const Binding *binding, const Node *node,
+                               const Binding *defines)
 {
-    const Node *node = binding->definitions.items[position].node;
-    Function *function = function_new(l, node->text, node->span);
+    Function *function = function_for(l, maker, binding->name, node->span);
     if (++l->copies == MAX_COPIES) {
         diag_report(l->diags, SEVERITY_ERROR, node->span,
                     "too many nested functions use each other before their definitions");
@@ -308,7 +317,17 @@ static Function *copy_definition(Loader *l, Scope *maker, const Binding *binding
                                        .maker = maker,
                                        .function = function,
                                        .node = node,
-                                       .defines = binding});
+                                       .defines = defines});
+}
+
+static Function *copy_definition(Loader *l, Scope *maker, const Binding *binding, int position)
+{
+    return copy_function(l, maker, binding, binding->definitions.items[position].node, binding);
+}
+
+Expr *resolve_again(Loader *l, Scope *maker, const Binding *binding, const Node *node)
+{
+    return closure_expr(l, copy_function(l, maker, binding, node, NULL), node->span);
 }
 
 // A local of `scope` that holds the definitions of `binding` from `first` on, after the running

@@ -229,10 +229,9 @@ static Stmt *resolve_stmt(Loader *l, Scope *scope, const Node *node, const Node 
     case NODE_IMPORT:
         return resolve_import(l, scope, node, block == scope->unit->tree);
     case NODE_REDUCTION:
-        reject(l, scope, node->span, "`reduction` rules are not supported", NULL);
+        resolve_rule(l, scope, node);
         return NULL;
     case NODE_SYMBOLIC:
-        reject(l, scope, node->span, "`symbolic` names are not supported", NULL);
         return NULL;
     case NODE_ANNOTATED:
         return expression_statement(l, node, resolve_declaration(l, scope, node));

@@ -36,6 +36,9 @@ struct Binding {
     ClassInfo *class_info;
     bool resolving_alias;
 
+    const Node *symbol; // Its entry in a `symbolic` statement.
+    const Node *code;   // The latest function or lambda that it is given.
+
     LIST(Definition) definitions;  // Their signatures differ.
     LIST(const char *) signatures; // Of the functions that the variable holds.
     int assignments;               // Everything but `definitions` that gives it a value.
@@ -64,6 +67,7 @@ struct Scope {
     const Node *node;
     StmtList prologue; // Runs before the body.
     int loop_depth, nesting;
+    bool in_pattern;
 };
 
 typedef struct {
@@ -86,6 +90,7 @@ struct Unit {
     int visible_imports;   // How many imports `visible` accounts for.
     int settled_imports;   // How many imports the fallbacks of its globals account for.
     BindingList merged;    // Overloads that several of its imports contribute to.
+    ReductionList rules;   // Its own.
     StmtList late_imports; // They run before the other statements.
 };
 
@@ -101,8 +106,9 @@ struct Loader {
     LIST(EmbeddedFile) files;
     NameTable standard_names; // The standard module that defines each name; filled on first use.
     FILE *open_file;          // So that running out of memory can close it.
-    UnitList pending;         // The units of the current load.
-    int copies;               // The functions that the current load has resolved a second time.
+    ReductionList standard_rules; // Loaded on first use.
+    UnitList pending;             // The units of the current load.
+    int copies;                   // The functions that the current load has resolved a second time.
 };
 
 // A function is resolved again where it is used before its definition; that stays quiet.
@@ -120,6 +126,8 @@ Unit *unit_load_file(Loader *l, const char *path, Span blame);
 bool unit_import_provider(Loader *l, Unit *unit, const char *name);
 // The standard module that defines `name`, or NULL.
 const EmbeddedFile *standard_provider(Loader *l, const char *name);
+// The rules that apply in every program.
+const ReductionList *standard_rules(Loader *l);
 // NULL if there is no bundle, or it lacks the entry.
 const EmbeddedFile *find_bundled(const Loader *l, const char *path);
 // The name of the entry of a bundle that says what an import gave.
@@ -210,6 +218,9 @@ Expr *reject(Loader *l, const Scope *scope, Span span, const char *message, cons
 Function *function_new(Loader *l, const char *name, Span span);
 // `target` is the variable that the lambda is assigned to, or NULL.
 Expr *resolve_lambda(Loader *l, Scope *scope, const Node *node, const Binding *target);
+void resolve_parameters(Loader *l, Scope *scope, Scope *type_scope, const Node *list);
+// A closure of a second Function for `node`, whose names are looked up where `binding` is.
+Expr *resolve_again(Loader *l, Scope *maker, const Binding *binding, const Node *node);
 // Defines the functions and classes of a top level before its other statements.
 void hoist_definitions(Loader *l, Scope *scope);
 // Returns NULL if the definition was hoisted.
@@ -218,6 +229,24 @@ Stmt *define_stmt(Loader *l, Variable *variable, Function *function, bool overlo
 // Closures capture values, so a nested function cannot capture itself or a sibling that is defined
 // later. Gives what to read instead, or NULL if the variable will do.
 Expr *function_stand_in(Loader *l, Scope *user, Binding **binding, Span span);
+
+// resolve_rule.c
+
+void resolve_rule(Loader *l, Scope *written, const Node *node);
+// Whether the scope is that of a rule, or of a lambda in one.
+bool scope_in_rule(const Scope *scope);
+void declare_symbols(Loader *l, Scope *scope, const Node *node);
+// Only the REPL lets a name change between the two.
+void forbid_symbol_with_value(Loader *l, const Scope *scope, const char *name, Span span);
+// Sets Module.rules, once the unit and its imports are resolved.
+void gather_rules(Loader *l, Unit *unit);
+
+// resolve_meta.c
+
+bool is_meta_call(Loader *l, const Scope *scope, const Node *call);
+Expr *resolve_meta(Loader *l, Scope *scope, const Node *node);
+// For a meta function that is unknown, or not called in its form.
+Expr *reject_meta(Loader *l, const Scope *scope, const Node *name);
 
 // resolve_stmt.c
 

@@ -54,6 +54,9 @@ static Variable *variable_new(Loader *l, Scope *scope, const char *name, Span sp
 Binding *scope_bind_variable(Loader *l, Scope *scope, const char *name, Span span)
 {
     Binding *binding = scope_bind(l, scope, name);
+    if (binding->symbol)
+        forbid_symbol_with_value(l, scope, name, span);
+    binding->symbol = NULL;
     if (!binding->variable)
         binding->variable =
             variable_new(l, scope, name, span, scope->parent ? STORAGE_LOCAL : STORAGE_GLOBAL);
@@ -159,6 +162,9 @@ static Expr *read_global(Loader *l, Scope *user, Binding *binding, Span span)
 
 Expr *binding_read(Loader *l, Scope *user, Binding *binding, Span span)
 {
+    if (binding->symbol)
+        return expr_symbol(&l->arena, span, binding->name,
+                           resolve_type(l, binding->scope, binding->symbol->type));
     if (!binding->variable) {
         const TypeSpec *type = find_type(l, binding->scope, binding->name);
         if (type->kind != SPEC_CLASS)
@@ -193,7 +199,7 @@ Expr *resolve_name(Loader *l, Scope *scope, const char *name, Span span)
     Expr *meaning = scope_lookup(l, scope, scope, name, span);
     if (meaning)
         return meaning;
-    if (!scope->unit->interactive || !scope->parent)
+    if (!scope->unit->interactive || !scope->parent || scope->in_pattern)
         return unknown_name(l, scope, name, span);
     Binding *future = scope_bind_variable(l, &scope->unit->scope, name, span);
     return expr_variable(&l->arena, span, future->variable);

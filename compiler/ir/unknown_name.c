@@ -70,6 +70,9 @@ static const char *advise(Loader *l, const Scope *scope, const char *name)
 
 Expr *unknown_name(Loader *l, const Scope *scope, const char *name, Span span)
 {
-    return expr_fail(&l->arena, span, arena_format(&l->arena, "`%s` is not defined", name),
-                     advise(l, scope, name));
+    // Advice takes a search of all names, and a pattern never runs.
+    Expr *fail = expr_fail(&l->arena, span, arena_format(&l->arena, "`%s` is not defined", name),
+                           scope->in_pattern ? NULL : advise(l, scope, name));
+    fail->fail.name = name;
+    return fail;
 }

@@ -5,6 +5,9 @@
 #include "builtins/groups.h"
 #include "builtins/swap_axes.h"
 #include "memory/parallel.h"
+#include "value/arithmetic.h"
+#include "value/blas.h"
+#include "value/matrix_product.h"
 #include "value/type_spec.h"
 
 #include <string.h>
@@ -84,6 +87,34 @@ static Status call_transpose(Runtime *rt, const Builtin *self, BuiltinCall *call
     return STATUS_OK;
 }
 
+static Status call_matmul(Runtime *rt, const Builtin *self, BuiltinCall *call)
+{
+    unsigned transposed = 0;
+    for (int i = 2; i < call->count; i++) {
+        int64_t flag = 0;
+        TRY(argument_integer(rt, self, "true or false", call->args[i], 0, &flag));
+        transposed |= flag ? TRANSPOSED_LEFT << (i - 2) : 0;
+    }
+    if (call->args[0].kind == VALUE_ARRAY && call->args[1].kind == VALUE_ARRAY)
+        TRY(matrix_product_transposed(rt, call->args[0].array, call->args[1].array, transposed,
+                                      call->results));
+    if (call->results[0].kind != VALUE_NONE)
+        return STATUS_OK;
+    Value factors[2] = {0};
+    Status status = STATUS_OK;
+    for (int i = 0; i < 2 && status == STATUS_OK; i++) {
+        if (transposed & TRANSPOSED_LEFT << i)
+            status = call_transpose(rt, self, &(BuiltinCall){&call->args[i], 1, &factors[i], 1});
+        else
+            factors[i] = value_retain(call->args[i]);
+    }
+    if (status == STATUS_OK)
+        status = value_undotted(rt, OP_MUL, factors[0], factors[1], 0, call->results);
+    value_release(rt, factors[0]);
+    value_release(rt, factors[1]);
+    return status;
+}
+
 typedef struct {
     Sizes source, target;
     size_t elem_size;
@@ -140,6 +171,10 @@ static const Builtin table[] = {
             "transpose(x)\n"
             "Exchanges the first two axes. A column becomes a vector, and a vector becomes a "
             "column, except in device code, where it stays a vector."),
+    BUILTIN("matmul", 2, 4, BUILTIN_PURE, call_matmul,
+            "matmul(a, b), matmul(a, b, transpose_a, transpose_b)\n"
+            "`a * b`, with either factor transposed first. A large matrix is not copied for that. "
+            "The standard rules turn `transpose(a) * b` into this."),
     BUILTIN("repmat", 2, ANY_COUNT, BUILTIN_ANYWHERE, call_repmat,
             "repmat(x, counts), repmat(x, down, across, ...)\n"
             "Tiles `x` so many times along each axis. A single count `n` means `[1, n]`."),

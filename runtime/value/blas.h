@@ -4,9 +4,12 @@
 
 #include "value/runtime.h"
 
+// Which factors of a product are stored transposed.
+enum { TRANSPOSED_LEFT = 1, TRANSPOSED_RIGHT = 2 };
+
 // c = a * b for dense row-major a (m by k) and b (k by n) of F32, F64, C32 or C64, each extent at
 // least 1. Returns false, with `c` untouched, if OpenBLAS is missing.
 bool blas_multiply(Runtime *rt, Elem elem, int64_t m, int64_t n, int64_t k, const void *a,
-                   const void *b, void *c);
+                   const void *b, void *c, unsigned transposed);
 
 #endif

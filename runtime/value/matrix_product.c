@@ -98,16 +98,20 @@ static Piece *rows_for(Elem elem)
     return complex_rows;
 }
 
-static void multiply(Runtime *rt, const Product *p)
+static bool suits_blas(const Runtime *rt, const Product *p)
 {
     double work = (double)p->m * (double)p->n * (double)p->k;
+    return work >= MIN_BLAS_WORK && !elem_is_integer(p->elem) && rt->device_depth == 0;
+}
+
+static void multiply(Runtime *rt, const Product *p)
+{
     rt->work += p->m * p->k + p->k * p->n + p->m * p->n;
-    if (work == 0) {
+    if (p->m == 0 || p->n == 0 || p->k == 0) {
         parallel_zero(rt->threads, p->c, (size_t)(p->m * p->n) * elem_size(p->elem));
         return;
     }
-    bool large = work >= MIN_BLAS_WORK && !elem_is_integer(p->elem) && rt->device_depth == 0;
-    if (!large || !blas_multiply(rt, p->elem, p->m, p->n, p->k, p->a, p->b, p->c))
+    if (!suits_blas(rt, p) || !blas_multiply(rt, p->elem, p->m, p->n, p->k, p->a, p->b, p->c, 0))
         parallel_run(rt->threads, p->m, p->n * p->k, rows_for(p->elem), p);
 }
 
@@ -156,4 +160,26 @@ Status matrix_product(Runtime *rt, Array *a, Array *b, Value *result)
     value_release(rt, x);
     value_release(rt, y);
     return status;
+}
+
+Status matrix_product_transposed(Runtime *rt, const Array *a, const Array *b, unsigned transposed,
+                                 Value *result)
+{
+    if (a->rank != 2 || b->rank != 2 || a->elem != b->elem || a->elem == ELEM_VALUE)
+        return STATUS_OK;
+    bool left = transposed & TRANSPOSED_LEFT;
+    bool right = transposed & TRANSPOSED_RIGHT;
+    Product p = {a->elem, a->extents[left], b->extents[!right], .k = a->extents[!left]};
+    // Transposing a column gives a vector, which has its own rules.
+    bool column = (left && a->extents[1] == 1) || (right && b->extents[1] == 1);
+    if (column || b->extents[right] != p.k || !suits_blas(rt, &p))
+        return STATUS_OK;
+    Array *c = NULL;
+    TRY(array_new_loose(rt, p.elem, 2, (int64_t[]){p.m, p.n}, &c));
+    rt->work += a->count + b->count + c->count;
+    if (blas_multiply(rt, p.elem, p.m, p.n, p.k, a->data, b->data, c->data, transposed))
+        *result = value_array(c);
+    else
+        value_release(rt, value_array(c));
+    return STATUS_OK;
 }

@@ -14,6 +14,3 @@ type loop : vec[loop]           % error: 13: contains itself
 type node : class
     next : node                 % error: 15: cannot contain itself
 end
-reduction (t : scalar) -> max(t, 0) = t where t >= 0    % error: 17: not supported
-symbolic p, q                   % error: 18: not supported
-print $eval(1 + 2)              % error: 19: not supported

@@ -1,0 +1,114 @@
+// Rewrites the functions of one load, top levels first, so that constants are known in the rest.
+#include "rewrite/rewrite.h"
+
+#include "rewrite/rewriter.h"
+
+// Sets the module whose rules apply to the function. False for the standard library, which has
+// none.
+static bool enter_module_of(Rewriter *r, const Function *function)
+{
+    const Program *program = r->batch->program;
+    const Module *module = r->site.module;
+    for (int i = program->modules.count - 1;
+         i >= 0 && !(module && module->source == function->span.source); i--)
+        module = program->modules.items[i];
+    if (!module || module->source != function->span.source || module->rules.count == 0)
+        return false;
+    r->site = (Site){.module = module, .index = index_for(r, module)};
+    return true;
+}
+
+static void rewrite_functions(Rewriter *r, bool top_levels)
+{
+    const Program *program = r->batch->program;
+    for (int i = r->batch->first; i < program->functions.count && !r->failed; i++) {
+        Function *function = program->functions.items[i];
+        if (!enter_module_of(r, function) || top_levels != (function == r->site.module->top_level))
+            continue;
+        if (top_levels && !r->site.module->interactive)
+            count_assignments(r, function);
+        rewrite_function(r, function);
+    }
+}
+
+static bool has_work(Rewriter *r)
+{
+    const Program *program = r->batch->program;
+    for (int i = r->batch->first; i < program->functions.count; i++)
+        if (enter_module_of(r, program->functions.items[i]) &&
+            is_affected(r, program->functions.items[i], NULL))
+            return true;
+    return false;
+}
+
+// Follows a statement that can neither fail nor be seen to have run; false for any other.
+static bool follow_silently(Rewriter *r, const Stmt *stmt)
+{
+    if (stmt->kind != STMT_EXPR)
+        return stmt->kind == STMT_DEFINE ||
+               (stmt->kind == STMT_IMPORT && stmt->module->rules.count == 0);
+    const Expr *expr = stmt->expr;
+    if (expr->kind != EXPR_ASSIGN || expr->assign.target->kind != EXPR_VARIABLE ||
+        traits_of(r, expr->assign.value) != 0)
+        return false;
+    Known value = assigned_value(r, expr);
+    learn_assigned(r, expr->assign.target->variable, value);
+    return value.constant.kind == VALUE_NUMBER;
+}
+
+// A false assertion fails only when it is reached. So it is a compile error only if it is sure to
+// be reached, and to be the first thing that the program does.
+static void check_first_assertions(Rewriter *r, Function *top_level)
+{
+    if (!enter_module_of(r, top_level) || r->site.module->interactive)
+        return;
+    r->site.function = top_level;
+    for (int i = 0; i < top_level->body.count; i++) {
+        const Stmt *stmt = top_level->body.items[i];
+        if (follow_silently(r, stmt))
+            continue;
+        if (stmt->kind != STMT_EXPR || !calls_builtin(stmt->expr, "assert"))
+            return;
+        int count = stmt->expr->call.args.count;
+        const Argument *args = stmt->expr->call.args.items;
+        const Expr *message =
+            count == 2 && args[1].value->kind == EXPR_STRING ? args[1].value : NULL;
+        if ((count != 1 && !message) || traits_of(r, args[0].value) != 0)
+            return;
+        Value truth = known_of(r, args[0].value).constant;
+        if (truth.kind == VALUE_NUMBER && !number_is_true(truth))
+            rewrite_error(r, stmt->expr->span,
+                          arena_format(r->scratch, "assertion failed%s%s", message ? ": " : "",
+                                       message ? message->string.text : ""),
+                          NULL);
+        if (truth.kind != VALUE_NUMBER || r->failed)
+            return;
+    }
+}
+
+// The first top level of a load starts before any other.
+static void define_outlined_rules(Rewriter *r, Function *top_level)
+{
+    if (r->outlined.count == 0)
+        return;
+    for (int i = 0; i < top_level->body.count; i++)
+        LIST_PUSH(r->arena, &r->outlined, top_level->body.items[i]);
+    top_level->body = r->outlined;
+}
+
+void rewrite_batch(const Batch *batch)
+{
+    Rewriter r = {batch, batch->arena, batch->scratch, batch->program->scalar,
+                  .stack_start = (uintptr_t)__builtin_frame_address(0)};
+    Function *root = batch->program->functions.items[batch->first];
+    if (has_work(&r)) {
+        rewrite_functions(&r, true);
+        rewrite_functions(&r, false);
+    }
+    // A rewriter that has learnt nothing from later statements.
+    if (!r.failed) {
+        Rewriter start = {batch, batch->arena, batch->scratch, r.scalar, .indexes = r.indexes};
+        check_first_assertions(&start, root);
+    }
+    define_outlined_rules(&r, root);
+}

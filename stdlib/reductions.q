@@ -1,0 +1,24 @@
+% The rules that apply in every program, after the program's own. Each gives the values, types and
+% shapes of what it replaces, NaN and infinity included; only the order of a sum may differ.
+%
+% So `x * 0 = 0` and `log(exp(x)) = x` are not here: they are wrong for some numbers. Nor is
+% `transpose(transpose(a)) = a`, which would return the same array in place of a new one.
+
+% BLAS reads a matrix in either order, so a large product needs no transposed copy.
+reduction (a : mat, b : mat) -> transpose(a) * b = matmul(a, b, true, false) _
+    where $ftype("__host__") && numel(a) >= 4096
+reduction (a : mat, b : mat) -> a * transpose(b) = matmul(a, b, false, true) _
+    where $ftype("__host__") && numel(b) >= 4096
+reduction (a : mat, b : mat) -> transpose(a) * transpose(b) = matmul(a, b, true, true) _
+    where $ftype("__host__") && numel(a) >= 4096
+
+% A transform makes its own complex copy.
+reduction (x : cube{:}) -> fft1(copy(x)) = fft1(x)
+reduction (x : cube{:}) -> fft2(copy(x)) = fft2(x)
+
+% The second of these has nothing left to do.
+reduction x -> real(real(x)) = real(x)
+reduction x -> floor(floor(x)) = floor(x)
+reduction x -> abs(abs(x)) = abs(x)
+reduction x -> abs(conj(x)) = abs(x)
+reduction x -> real(conj(x)) = real(x)

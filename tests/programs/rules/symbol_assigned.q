@@ -1,0 +1,2 @@
+symbolic p
+p = 1   % error: 2: both be symbolic
