@@ -1,8 +1,11 @@
 """C libraries that the tests compile: what can be passed, where libraries are found, and errors."""
 
 import shutil
+from pathlib import Path
 
-from qso_case import QsoCase
+from qso_case import QSO, QsoCase
+
+SAXPY = Path(__file__).resolve().parents[2] / "examples" / "saxpy.q"
 
 HEADER = """
 #include <stdbool.h>
@@ -207,6 +210,17 @@ class Libraries(QsoCase):
         for value in "12":
             self.write("n.h", f"#define N {value}")
             self.assertEqual(self.qso("-e", 'import "n.h"; print N').stdout, f"{value}\n")
+
+    def test_the_saxpy_example_reaches_openblas_by_its_rule(self):
+        self.qso("build", SAXPY, "-o", "saxpy")
+        for command, routed in [
+            ((QSO, SAXPY), True),
+            (("./saxpy",), True),
+            ((QSO, "run", "--no-reductions", SAXPY), False),
+        ]:
+            result = self.execute(*command, "101", LD_DEBUG="bindings")
+            self.assertEqual(result.stdout, "first: 0, last: 200\n")
+            self.assertEqual("`cblas_saxpy'" in result.stderr, routed)
 
     def test_repl(self):
         self.make_demo()
