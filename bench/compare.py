@@ -32,7 +32,8 @@ WORKLOADS = {
     "serial_loop": Workload(),
     "fibonacci": Workload(),
 }
-NAMES = (*WORKLOADS, "startup")
+NAMES = (*WORKLOADS, "startup", "rules")
+RULE_COUNT = 1000
 
 
 def agrees(workload: Workload, ours: Measurement, peer: Measurement) -> bool:
@@ -69,6 +70,23 @@ def compare_start_up(rig: Rig) -> None:
     print_row("startup", "python3", rig.start_up(*ours), rig.start_up(*python), memory)
 
 
+def compare_rules(rig: Rig) -> None:
+    """Builds one program with and without many rules, on the operators that it uses."""
+    forms = (
+        "reduction x -> name{k}(x) = x + {k}",
+        "reduction (x : scalar) -> exp(x * {k}.5) = exp(x)^{k}.5",
+        "reduction (x, y) -> x * y + name{k}(y) = x * y + y + {k} where y > 0",
+        "reduction (m : mat, i) -> m[i, {k}000] - i = m[i, 0]",
+    )
+    rules = (forms[k % len(forms)].format(k=k + 1) for k in range(RULE_COUNT))
+    program = (BENCH / "nlmeans.q").read_text()
+    (rig.folder / "plain.q").write_text(program)
+    (rig.folder / "ruled.q").write_text("\n".join((program, *rules)))
+    ours, peer = rig.build_time("ruled.q"), rig.build_time("plain.q")
+    remark = f"{RULE_COUNT} rules add {ours.best / peer.best - 1:.1%} to qso build"
+    print_row("rules", "no rules", ours, peer, remark)
+
+
 def describe_machine(rig: Rig) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     threads = os.environ.get("OMP_NUM_THREADS", len(os.sched_getaffinity(0)))
@@ -94,6 +112,8 @@ def main() -> int:
         for name in arguments.names or NAMES:
             if name == "startup":
                 compare_start_up(rig)
+            elif name == "rules":
+                compare_rules(rig)
             else:
                 all_agree &= compare_workload(rig, name)
     return 0 if all_agree else 1

@@ -13,6 +13,7 @@ BENCH = Path(__file__).resolve().parent
 PEER_FLAGS = ("-O3", "-march=native", "-fopenmp", "-ffast-math")
 PEER_VARIANTS = {"default": (), "wide": ("-mprefer-vector-width=512",)}
 STARTS = 100
+BUILDS = 7
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,19 @@ class Rig:
             found.append(Measurement(float(best), float(median), samples))
         return min(found, key=lambda measurement: measurement.best)
 
-    def start_up(self, *command: str | Path) -> Measurement:
+    def start_up(self, *command: str | Path, repeats: int = STARTS) -> Measurement:
         self.run(*command)
         times = []
-        for _ in range(STARTS):
+        for _ in range(repeats):
             start = time.perf_counter()
             subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
             times.append((time.perf_counter() - start) * 1e3)
         return summarise(times)
+
+    def build_time(self, name: str) -> Measurement:
+        program = self.folder / name
+        command = (self.qso, "build", "-I", BENCH, program, "-o", program.with_suffix(""))
+        return self.start_up(*command, repeats=BUILDS)
 
     def peak_megabytes(self, *command: str | Path) -> float:
         # A child of this process would inherit its peak, so a small program does the measuring.

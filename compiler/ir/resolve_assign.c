@@ -31,6 +31,7 @@ static Expr *resolve_target(Loader *l, Scope *scope, const Node *node)
     if (binding) {
         flow_assign(l, binding);
         memset(&binding->signatures, 0, sizeof binding->signatures);
+        memset(&binding->sure_code, 0, sizeof binding->sure_code);
         return expr_variable(&l->arena, node->span, binding->variable);
     }
     if (node->kind != NODE_INDEX && node->kind != NODE_FIELD)
@@ -100,6 +101,10 @@ Expr *resolve_assignment(Loader *l, Scope *scope, const Node *node)
         return targets->items.count > 0 ? assignment(l, node->span, targets, value, NULL) : value;
     }
     Expr *expr = assignment(l, node->span, resolve_target(l, scope, node->target), value, type);
+    // Nothing can fail before the first statement of an entry.
+    if (binding && value->kind == EXPR_FUNCTION && !scope->parent &&
+        node == scope->unit->tree->items.items[0])
+        LIST_PUSH(&l->arena, &binding->sure_code, node->value);
     if (binding && type)
         binding->annotation = type;
     else if (binding)

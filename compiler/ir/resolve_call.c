@@ -97,7 +97,7 @@ static Expr *resolve_type_test(Loader *l, Scope *scope, Expr *call, const Node *
                          arena_format(&l->arena, "\"%s\" is not a known type", given->string.text),
                          NULL);
     return expr_new(&l->arena, (Expr){EXPR_IS_TYPE, call->span,
-                                      .is_type = {call->call.args.items[0].value, type}});
+                                      .is_type = {call->call.args.items[0].value, type, false}});
 }
 
 Expr *resolve_call(Loader *l, Scope *scope, const Node *node)

@@ -266,6 +266,10 @@ void hoist_definitions(Loader *l, Scope *scope)
                 memset(&binding->signatures, 0, sizeof binding->signatures);
             LIST_PUSH(&l->arena, &scope->prologue,
                       define(l, binding, definition->function, definition->signature));
+            if (binding->signatures.count == 1)
+                memset(&binding->sure_code, 0, sizeof binding->sure_code);
+            if (definition->node->kind == NODE_FUNCTION)
+                LIST_PUSH(&l->arena, &binding->sure_code, definition->node);
         }
     }
 }
@@ -296,6 +300,7 @@ Stmt *resolve_definition(Loader *l, Scope *scope, const Node *node)
         direct->reached = true;
     if (hoisted)
         return NULL;
+    memset(&binding->sure_code, 0, sizeof binding->sure_code);
     if (scope->parent && !binding->variable->fallback && hides_function(l, binding))
         binding->variable->fallback = scope_lookup(l, scope, scope->parent, node->text, node->span);
     return define(l, binding, function, signature_of(l, node));

@@ -205,6 +205,29 @@ void forbid_symbol_with_value(Loader *l, const Scope *scope, const char *name, S
                "give one of the two another name");
 }
 
+StmtList redefine_for_rules(Loader *l, Unit *entries)
+{
+    int count = entries->rules.count;
+    const UnitList *visible = unit_visible(l, entries);
+    for (int i = 0; i < visible->count; i++)
+        count += visible->items[i]->rules.count;
+    StmtList definitions = {0};
+    // A maker that is not the parent keeps the warnings from being given again.
+    Scope quiet = entries->scope;
+    for (int i = 0; count != entries->rules_seen && i < quiet.bindings.count; i++) {
+        const Binding *binding = quiet.bindings.items[i];
+        for (int k = 0; k < binding->sure_code.count; k++) {
+            const Node *code = binding->sure_code.items[k];
+            if (code->span.source != entries->module->source)
+                LIST_PUSH(&l->arena, &definitions,
+                          define_stmt(l, binding->variable,
+                                      resolve_again(l, &quiet, binding, code)->function, true));
+        }
+    }
+    entries->rules_seen = count;
+    return definitions;
+}
+
 static void append_rules(Loader *l, Module *module, const ReductionList *rules)
 {
     for (int i = 0; i < rules->count; i++)

@@ -67,6 +67,7 @@ static Stmt *resolve_loop(Loader *l, Scope *scope, const Node *node, StmtKind ki
         stmt->loop.control = resolve_expr(l, scope, node->control);
         variable = scope_own(scope, node->variable->text);
         stmt->loop.variable = variable->variable;
+        memset(&variable->sure_code, 0, sizeof variable->sure_code);
     } else if (kind == STMT_WHILE) {
         stmt->loop.control = resolve_condition(l, scope, node->control);
     }
@@ -109,6 +110,8 @@ static Stmt *resolve_try(Loader *l, Scope *scope, const Node *node)
     Stmt *stmt = statement(l, STMT_TRY, node);
     Binding *message = node->variable ? scope_own(scope, node->variable->text) : NULL;
     stmt->attempt.variable = message ? message->variable : NULL;
+    if (message)
+        memset(&message->sure_code, 0, sizeof message->sure_code);
     stmt->attempt.body = resolve_optional(l, scope, node->body, NULL);
     stmt->attempt.handler = resolve_optional(l, scope, node->handler, message);
     return stmt;
@@ -289,6 +292,8 @@ static void append_all(Loader *l, StmtList *list, StmtList more)
 void resolve_body(Loader *l, Scope *scope, const Node *body)
 {
     StmtList statements = resolve_block(l, scope, body);
+    if (!scope->parent && scope->unit->interactive)
+        append_all(l, &scope->function->body, redefine_for_rules(l, scope->unit));
     append_all(l, &scope->function->body, scope->prologue);
     if (!scope->parent)
         append_all(l, &scope->function->body, scope->unit->late_imports);

@@ -41,9 +41,11 @@ struct Binding {
 
     LIST(Definition) definitions;  // Their signatures differ.
     LIST(const char *) signatures; // Of the functions that the variable holds.
-    int assignments;               // Everything but `definitions` that gives it a value.
-    bool assigned;                 // On every path that leads here.
-    bool is_self;                  // It has no variable, and means the running closure.
+    LIST(const Node *)
+    sure_code;       // In the REPL: the definitions or the lambda that it surely holds.
+    int assignments; // Everything but `definitions` that gives it a value.
+    bool assigned;   // On every path that leads here.
+    bool is_self;    // It has no variable, and means the running closure.
     const TypeSpec *annotation;
 };
 
@@ -91,6 +93,7 @@ struct Unit {
     int settled_imports;   // How many imports the fallbacks of its globals account for.
     BindingList merged;    // Overloads that several of its imports contribute to.
     ReductionList rules;   // Its own.
+    int rules_seen;        // In the REPL: how many applied to the previous entry.
     StmtList late_imports; // They run before the other statements.
 };
 
@@ -238,6 +241,8 @@ bool scope_in_rule(const Scope *scope);
 void declare_symbols(Loader *l, Scope *scope, const Node *node);
 // Only the REPL lets a name change between the two.
 void forbid_symbol_with_value(Loader *l, const Scope *scope, const char *name, Span span);
+// Defines the functions of earlier entries again if this one brings rules, so that those apply.
+StmtList redefine_for_rules(Loader *l, Unit *entries);
 // Sets Module.rules, once the unit and its imports are resolved.
 void gather_rules(Loader *l, Unit *unit);
 

@@ -22,7 +22,7 @@ typedef struct {
 static Expr *fresh_node(Rewriter *r, const Expr *expr)
 {
     Expr *copy = expr_new(r->arena, *expr);
-    r->nodes_left--;
+    r->nodes_made++;
     if (copy->kind == EXPR_ARRAY || copy->kind == EXPR_CELL || copy->kind == EXPR_GROUP ||
         copy->kind == EXPR_TARGETS)
         OWN_LIST(r, &copy->items);
@@ -71,9 +71,9 @@ static Expr *expand(Rewriter *r, const Expr *expr, int *limit)
 
 Expr *expand_tree(Rewriter *r, const Expr *expr, int limit)
 {
-    int64_t nodes_left = r->nodes_left;
+    int64_t nodes_made = r->nodes_made;
     Expr *copy = expand(r, expr, &limit);
-    r->nodes_left = nodes_left;
+    r->nodes_made = nodes_made;
     return copy;
 }
 

@@ -1,6 +1,8 @@
 // Rewrites one expression until no rule fits.
 #include "rewrite/rewriter.h"
 
+enum { MAX_UNROLLED_NODES = 20000 };
+
 // What has been done for the node at hand.
 typedef struct {
     bool parts_finished;
@@ -50,12 +52,21 @@ static Facts rewrite_branch(Rewriter *r, Expr **slot, const Expr *condition, boo
     return after;
 }
 
-// Choosing here is what ends a rule that recurs on constants.
+// Choosing here is what ends a rule that recurs on constants. Once that has made much code, the
+// choice is left to run time, where the rule recurs as a function.
+static bool may_choose(Rewriter *r, const Expr *choice)
+{
+    if (!r->lineage || (traits_of(r, choice->conditional.condition) & TRAIT_EFFECTS))
+        return false;
+    unsigned traits =
+        traits_of(r, choice->conditional.then) | traits_of(r, choice->conditional.otherwise);
+    return r->nodes_made < MAX_UNROLLED_NODES || (traits & TRAIT_SYMBOLIC);
+}
+
 static Expr *rewrite_conditional(Rewriter *r, Expr *expr)
 {
     Expr *condition = expr->conditional.condition = rewrite_expr(r, expr->conditional.condition);
-    bool droppable = r->lineage && !(traits_of(r, condition) & TRAIT_EFFECTS);
-    Verdict verdict = droppable ? prove(r, condition) : VERDICT_MAYBE;
+    Verdict verdict = may_choose(r, expr) ? prove(r, condition) : VERDICT_MAYBE;
     if (verdict != VERDICT_MAYBE)
         return rewrite_expr(r, verdict == VERDICT_YES ? expr->conditional.then
                                                       : expr->conditional.otherwise);

@@ -3,6 +3,8 @@
 #include "rewrite/rewriter.h"
 
 enum { NO_SLOT = -1 };
+// A longer prelude moves as one group, or a long sum would copy it once for every term.
+enum { MAX_FLAT_PRELUDE = 32 };
 
 Variable *temporary_new(Rewriter *r, const char *name, Span span)
 {
@@ -46,9 +48,17 @@ Expr *bind_parts(Rewriter *r, const Expr *expr, bool snapshot, ExprList *prelude
 
 Expr *hoist_group(Rewriter *r, Expr *expr, ExprList *prelude)
 {
-    for (; expr->kind == EXPR_GROUP; expr = expr->items.items[expr->items.count - 1])
-        for (int i = 0; i < expr->items.count - 1; i++)
-            LIST_PUSH(r->scratch, prelude, expr->items.items[i]);
+    for (; expr->kind == EXPR_GROUP; expr = expr->items.items[expr->items.count - 1]) {
+        ExprList items = expr->items;
+        items.count--;
+        if (items.count > MAX_FLAT_PRELUDE) {
+            Expr *last = items.items[--items.count];
+            LIST_PUSH(r->scratch, prelude, sequence(r, items, last));
+            continue;
+        }
+        for (int i = 0; i < items.count; i++)
+            LIST_PUSH(r->scratch, prelude, items.items[i]);
+    }
     return expr;
 }
 

@@ -7,6 +7,8 @@
 
 // Replacements that are expanded under a test, within one that is under a test itself.
 enum { MAX_NESTED_TESTS = 4 };
+// A symbolic operand cannot be passed, so its rule gets this many rewrites in which to end.
+enum { MAX_SYMBOLIC_LINEAGE = 8 };
 
 static bool recurs_by_choice(const Rewriter *r, const Reduction *rule)
 {
@@ -69,7 +71,8 @@ Expr *outline_if_needed(Rewriter *r, const Match *match, bool tested)
     Expr *call = expr_new(r->arena, (Expr){.kind = EXPR_CALL, .span = span});
     for (int k = 0; k < rule->form->parameters.count; k++) {
         const Expr *operand = match->operands[k];
-        if (operand && (traits_of(r, operand) & TRAIT_VALUELESS))
+        if (operand && (traits_of(r, operand) & TRAIT_SYMBOLIC) &&
+            r->lineage->depth < MAX_SYMBOLIC_LINEAGE)
             return NULL;
         LIST_PUSH(r->arena, &call->call.args,
                   (Argument){NULL, operand ? copy_tree(r, operand)

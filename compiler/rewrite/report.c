@@ -30,7 +30,7 @@ void start_lineage(Rewriter *r, const Lineage *lineage, Span span)
 {
     if (!lineage->outer) {
         r->origin = span;
-        r->nodes_left = MAX_NODES;
+        r->nodes_made = 0;
     }
     r->lineage = lineage;
 }
@@ -70,6 +70,10 @@ static void report_endless(Rewriter *r)
         print_expr(&names, r->batch->program, rule->pattern);
         text_add(&names, " = ");
         print_expr(&names, r->batch->program, rule->replacement);
+        if (rule->guard) {
+            text_add(&names, " where ");
+            print_expr(&names, r->batch->program, rule->guard);
+        }
         text_format(&names, "` (line %d)", span_position(rule->span).line);
         LIST_PUSH(r->scratch, &named, rule);
     }
@@ -90,7 +94,7 @@ bool within_limits(Rewriter *r, const Expr *expr)
                     r->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES;
     if (r->failed)
         return false;
-    if (r->lineage && (too_deep || r->lineage->depth > MAX_LINEAGE || r->nodes_left < 0))
+    if (r->lineage && (too_deep || r->lineage->depth > MAX_LINEAGE || r->nodes_made > MAX_NODES))
         report_endless(r);
     else if (too_deep)
         rewrite_error(r, expr->span, "this expression is nested too deeply to be rewritten",

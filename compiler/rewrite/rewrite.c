@@ -14,21 +14,35 @@ static bool enter_module_of(Rewriter *r, const Function *function)
         module = program->modules.items[i];
     if (!module || module->source != function->span.source || module->rules.count == 0)
         return false;
+    // A function of an earlier entry is defined again for the rules of this one.
+    for (int i = program->modules.count - 1; module->interactive && i > module->id; i--)
+        if (program->modules.items[i]->interactive)
+            module = program->modules.items[i];
     r->site = (Site){.module = module, .index = index_for(r, module)};
     return true;
 }
 
-static void rewrite_functions(Rewriter *r, bool top_levels)
+// A module is loaded before those that it imports, so going backwards meets those first.
+static void rewrite_top_levels(Rewriter *r)
 {
     const Program *program = r->batch->program;
-    for (int i = r->batch->first; i < program->functions.count && !r->failed; i++) {
-        Function *function = program->functions.items[i];
-        if (!enter_module_of(r, function) || top_levels != (function == r->site.module->top_level))
+    for (int i = program->modules.count - 1; i >= 0 && !r->failed; i--) {
+        Function *top_level = program->modules.items[i]->top_level;
+        if (top_level->id < r->batch->first || !enter_module_of(r, top_level))
             continue;
-        if (top_levels && !r->site.module->interactive)
-            count_assignments(r, function);
-        rewrite_function(r, function);
+        if (!r->site.module->interactive)
+            count_assignments(r, top_level);
+        rewrite_function(r, top_level);
     }
+}
+
+// A function comes after the one that makes it, which has settled what its captures are.
+static void rewrite_functions(Rewriter *r)
+{
+    const Program *program = r->batch->program;
+    for (int i = r->batch->first; i < program->functions.count && !r->failed; i++)
+        if (enter_module_of(r, program->functions.items[i]))
+            rewrite_function(r, program->functions.items[i]);
 }
 
 static bool has_work(Rewriter *r)
@@ -102,8 +116,8 @@ void rewrite_batch(const Batch *batch)
                   .stack_start = (uintptr_t)__builtin_frame_address(0)};
     Function *root = batch->program->functions.items[batch->first];
     if (has_work(&r)) {
-        rewrite_functions(&r, true);
-        rewrite_functions(&r, false);
+        rewrite_top_levels(&r);
+        rewrite_functions(&r);
     }
     // A rewriter that has learnt nothing from later statements.
     if (!r.failed) {

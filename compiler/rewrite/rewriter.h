@@ -84,7 +84,7 @@ typedef struct {
     int branches; // The run-time choices around this point.
     int open_tests, nested_tests, tests_made;
     int64_t steps;      // Changes so far.
-    int64_t nodes_left; // For the expression at `origin`.
+    int64_t nodes_made; // For the expression at `origin`.
     int stamp;
     uintptr_t stack_start;
     bool has_formulas;

@@ -5,7 +5,7 @@
 
 bool token_is_atom(int kind)
 {
-    return kind == TOKEN_NAME || kind == TOKEN_NUMBER || kind == TOKEN_STRING;
+    return kind == TOKEN_NAME || kind == TOKEN_META || kind == TOKEN_NUMBER || kind == TOKEN_STRING;
 }
 
 bool token_ends_operand(int kind)

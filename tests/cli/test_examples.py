@@ -137,3 +137,13 @@ class ExamplesTest(unittest.TestCase):
         exact = math.exp(-3 * math.pi**2 * 100 / 8 / 32**2)
         self.assertAlmostEqual(float(printed["peak temperature"]), exact, delta=5e-4)
         self.assertLess(float(printed["largest error"]), 5e-4)
+
+    def test_identities_leave_two_equal_numbers(self) -> None:
+        self.assertIn("the two sides are equal", self.run_example("identities"))
+
+    def test_derivative_agrees_with_calculus(self) -> None:
+        lines = self.run_example("derivative").splitlines()
+        self.assertEqual(lines[:2], ["3 * x ^ 2 + 2", "cos(x * y) * y"])
+        for t, slope in zip((0, 0.5, 1), lines[-1].split()[1:], strict=True):
+            exact = 3 * t**2 - math.sin(t**2) - 2 * t**2 * math.cos(t**2)
+            self.assertAlmostEqual(float(slope), exact, delta=1e-4)

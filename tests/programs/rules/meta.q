@@ -3,7 +3,7 @@ size_limit = 4 * 8
 print $eval(size_limit / 2 + 1), " ", $eval(sqrt(16.0)), " ", $eval(2 - 5)   % expect: 17 4 -3
 print $str(size_limit * (a + 1))                     % expect: size_limit * (a + 1)
 print $subs(a = 3, a * a + 1), " ", $subs(sin(a) = 2, 5 * sin(a))            % expect: 10 10
-reduction e -> show(e) = print($str(e), " is ", e)
+reduction e -> show(e) = print $str(e), " is ", e
 show(size_limit + 1)                                 % expect: size_limit + 1 is 33
 
 function [] = from_assertions(n : int, t, v)
