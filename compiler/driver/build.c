@@ -6,8 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#pragma weak engine_prebuild
-
 // Users' text becomes numbers, so nothing in it can be read as C. A zero follows it.
 static void emit_bytes(Text *unit, const char *name, int number, const char *bytes, size_t length)
 {
@@ -106,8 +104,6 @@ static QsoResult build(QsoContext *context, Arena *arena, const char *output)
     }
     int errors = context->diags.error_count;
     TranslationUnits units = {0};
-    if (!engine_prebuild) // WEAK
-        LIST_PUSH(arena, &units, (TranslationUnit){"const void *qso_prebuilt[4]; const int qso_prebuilt_count = 0;", ISA_GENERIC}); else // WEAK
     engine_prebuild(context->engine, arena, context->root, &units);
     if (context->diags.error_count > errors)
         return QSO_FAILED;

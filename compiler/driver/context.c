@@ -8,11 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak engine_open
-#pragma weak engine_close
-#pragma weak engine_accelerator
-#pragma weak engine_check
-
 static const char *const no_folders[] = {NULL};
 
 static void settle_options(QsoContext *context, const Bundle *bundle)
@@ -52,13 +47,10 @@ static bool open_parts(QsoContext *context)
     context->rt->output = context->options.output;
     context->rt->search_path = context->options.search_path;
     const Program *program = loader_program(context->loader);
-    if (engine_open) { // WEAK
     context->engine = engine_open(context->rt, program, &context->diags, &context->engine_options);
     if (!context->engine)
         return false;
-    } // WEAK
     bool accelerated = context->options.device != QSO_DEVICE_INTERP;
-    accelerated &= context->engine != NULL; // WEAK
     context->interp = interp_open(context->rt, program, &context->diags,
                                   accelerated ? engine_accelerator(context->engine) : NULL);
     return context->interp != NULL;
@@ -208,7 +200,8 @@ QsoResult qso_run(QsoContext *context, char *const *words, int count)
 
 // Apart from the arena's owner, whose locals a jump would leave undefined.
 static QsoResult run_guarded(QsoContext *context, Arena *arena,
-                             QsoResult (*job)(QsoContext *, Arena *, const char *), const char *text)
+                             QsoResult (*job)(QsoContext *, Arena *, const char *),
+                             const char *text)
 {
     jmp_buf on_exhaustion;
     arena->on_exhaustion = &on_exhaustion;
@@ -237,7 +230,6 @@ static QsoResult check(QsoContext *context, Arena *arena, const char *unused)
 {
     (void)unused;
     int errors = context->diags.error_count;
-    if (engine_check) // WEAK
     engine_check(context->engine, arena, context->root);
     return context->diags.error_count > errors ? QSO_FAILED : QSO_OK;
 }

@@ -6,10 +6,7 @@
 #include "schedule/isa.h"
 
 // Appends a whole translation unit that defines the TileFunction `symbol`. The kernel has been
-// through passes_run. Returns the number of lanes in a vector.
+// through kernel_passes_run. Returns the number of lanes in a vector.
 int emit_kernel(Kernel *kernel, Isa isa, const char *symbol, Text *out);
-
-// Appends `text` as a C string literal in which no byte can be taken for code.
-void emit_string(Text *out, const char *text);
 
 #endif

@@ -37,16 +37,6 @@ void emit_close(Emitter *e)
     emit_line(e, "}");
 }
 
-void emit_string(Text *out, const char *text)
-{
-    text_add(out, "\"");
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        bool plain = *c >= ' ' && *c <= '~' && *c != '"' && *c != '\\' && *c != '?';
-        text_format(out, plain ? "%c" : "\\%03o", *c);
-    }
-    text_add(out, "\"");
-}
-
 const char *c_type(Elem elem)
 {
     static const char *const names[] = {"int", "i8",  "u8",  "i16", "u16", "i32",

@@ -111,7 +111,11 @@ static void vector_store(Emitter *e, const Access *a, int part)
 {
     const char *value = vector_of(e, a->node->operands[ACCESS_VALUE], part);
     bool contiguous = a->address && a->stride == 1;
-    if (contiguous && a->full)
+    const Node *offset = a->node->operands[ACCESS_OFFSET];
+    if (!a->address && is_uniform(e, offset))
+        emit_line(e, "if (lane_bits(%s)) %s[%s] = %s[31 - __builtin_clz(lane_bits(%s))];", a->mask,
+                  a->base, scalar_of(e, offset), value, a->mask);
+    else if (contiguous && a->full)
         emit_line(e, "STORE(%s, %s, %s);", a->stored, a->address, value);
     else if (contiguous && a->narrow)
         emit_line(e, "STORE_LANES(%s, %s, %s, %s);", a->stored, a->address, a->mask, value);

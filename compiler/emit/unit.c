@@ -111,6 +111,8 @@ static void emit_subroutines(Emitter *e)
         const Node *body = k->subroutines.items[index]->body;
         emit_open(e, "%s {", subroutine_header(e, index));
         emit_line(e, "const volatile int *interrupt = tile->interrupt;");
+        emit_line(e, "const int exclusive = tile->exclusive;");
+        emit_abandon(e, "*interrupt", "FAILURE_INTERRUPTED");
         emit_region(e, body);
         Text results = {.arena = e->arena};
         for (int n = 0; n < body->phis.count; n++)
@@ -292,6 +294,19 @@ static void store_accumulators(Emitter *e, int parts)
     }
 }
 
+static void emit_measures(Emitter *e)
+{
+    const Kernel *k = e->kernel;
+    emit_open(e, "if (tile->measuring) {");
+    emit_line(e, "tile->values[%d] = %s;", MEASURE_INDEPENDENT, scalar_of(e, k->independent));
+    emit_line(e, "tile->values[%d] = %s;", MEASURE_INFALLIBLE, scalar_of(e, k->infallible));
+    for (int axis = 0; axis < k->rank; axis++)
+        emit_line(e, "tile->values[%d] = %s;", MEASURE_EXTENTS + axis,
+                  scalar_of(e, k->extents[axis]));
+    emit_line(e, "return;");
+    emit_close(e);
+}
+
 static void emit_entry(Emitter *e, const char *header)
 {
     const Kernel *k = e->kernel;
@@ -302,6 +317,8 @@ static void emit_entry(Emitter *e, const char *header)
         emit_line(e, "u64 scratch%d = 0;", slot);
     for (int n = 0; n < k->prologue.count; n++)
         emit_pure(e, k->prologue.items[n]);
+    if (k->independent)
+        emit_measures(e);
     if (k->rank == 0) {
         emit_body(e, k->body, 1, NULL);
     } else {

@@ -17,6 +17,7 @@ typedef struct {
         Span span;
         const Function *function;
     } trace[MAX_NATIVE_TRACE];
+    char position[256]; // Of the kernel thread that failed, or empty.
 } Outcome;
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
     bool serial;
     const Value *args; // Converted; one for each parameter with SUPPLY_ARGUMENT.
     int arg_count;
-    Value *results; // One for each of the kernel's results.
+    Value *results; // Owned: one for each of the kernel's results, which start as zeros.
 } LaunchOffer;
 
 // A loop of host code, before one of its iterations. If it is accepted, the loop has finished.
@@ -42,6 +43,9 @@ typedef struct {
     bool guarded;       // A `try` in this frame or, at the top level, the REPL would see a failure.
     int64_t iterations; // Those interpreted so far, over all entries of this loop.
     int64_t work;       // The Runtime.work that they took.
+    int64_t steps;      // The part of that which was statements.
+    bool catchable;     // Some `try` would see a failure.
+    bool interactive;   // Code that is not yet written may see the variables and arrays.
     bool returned;      // Out: the loop ran a `return`.
     int64_t retry_work; // Out, if declined: do not offer this loop until `work` reaches this.
 } LoopOffer;

@@ -3,100 +3,23 @@
 #include "interp/machine.h"
 
 #include "interp/phrase.h"
+#include "ir/arguments.h"
 
 #include <string.h>
 
-enum { NO_ARGUMENT = -1 };
-
-typedef enum { MATCHED, TOO_MANY, UNKNOWN_NAME, GIVEN_TWICE, MISSING } Verdict;
-
-typedef struct {
-    Verdict verdict;
-    int culprit;    // The argument at fault, or the parameter if one is MISSING.
-    int positional; // The number of arguments without a name.
-} Match;
-
-static int find_parameter(const Function *function, const char *name)
+static const char *name_of(const void *operands, int k)
 {
-    for (int p = 0; p < function->parameters.count; p++) {
-        const Parameter *parameter = &function->parameters.items[p];
-        if (parameter->supply == SUPPLY_ARGUMENT && !parameter->variadic &&
-            strcmp(parameter->variable->name, name) == 0)
-            return p;
-    }
-    return -1;
+    return operand_name(operands, k);
 }
 
-static bool is_required(const Function *function, const Parameter *parameter)
+static Fit fit_of(const void *operands, int k, const TypeSpec *spec)
 {
-    return parameter->supply == SUPPLY_ARGUMENT && !parameter->variadic &&
-           !parameter->default_value && !function->constructs;
+    return spec_fit(spec, ((const Operands *)operands)->values[k]);
 }
 
-// Fills `sources` with each parameter's argument. A variadic one takes the positional arguments
-// from that one on.
-static Match match_arguments(const Function *function, const Operands *args, int *sources)
+static Arguments arguments_of(const Operands *operands)
 {
-    const ParameterList *parameters = &function->parameters;
-    int positional = args->count;
-    while (positional > 0 && operand_name(args, positional - 1))
-        positional--;
-    int next = 0;
-    for (int p = 0; p < parameters->count; p++) {
-        bool takes = parameters->items[p].supply == SUPPLY_ARGUMENT && next < positional;
-        sources[p] = takes ? next : NO_ARGUMENT;
-        if (takes)
-            next = parameters->items[p].variadic ? positional : next + 1;
-    }
-    if (next < positional)
-        return (Match){TOO_MANY, next, positional};
-    for (int k = positional; k < args->count; k++) {
-        int p = find_parameter(function, operand_name(args, k));
-        if (p < 0 || sources[p] != NO_ARGUMENT)
-            return (Match){p < 0 ? UNKNOWN_NAME : GIVEN_TWICE, k, positional};
-        sources[p] = k;
-    }
-    for (int p = 0; p < parameters->count; p++)
-        if (sources[p] == NO_ARGUMENT && is_required(function, &parameters->items[p]))
-            return (Match){MISSING, p, positional};
-    return (Match){MATCHED, 0, positional};
-}
-
-// Twice the total Fit, less one for a variadic function; negative if the arguments do not suit.
-static int score_arguments(const Function *function, const Operands *args)
-{
-    int sources[function->parameters.count + 1];
-    Match match = match_arguments(function, args, sources);
-    if (match.verdict != MATCHED)
-        return -1;
-    int score = 2;
-    for (int p = 0; p < function->parameters.count; p++) {
-        const Parameter *parameter = &function->parameters.items[p];
-        if (parameter->variadic) {
-            int count = sources[p] == NO_ARGUMENT ? 0 : match.positional - sources[p];
-            score += 2 * FIT_ANY * count - 1;
-        } else if (sources[p] != NO_ARGUMENT) {
-            Fit fit =
-                parameter->type ? spec_fit(parameter->type, args->values[sources[p]]) : FIT_ANY;
-            if (fit == FIT_NONE)
-                return -1;
-            score += 2 * (int)fit;
-        }
-    }
-    return score;
-}
-
-// A built-in constructor yields to any other unless it is given every field or names them, and a
-// user's constructor that names the fields means the built-in one rather than itself.
-static int score_overload(const Interp *in, const Function *function, const Operands *args)
-{
-    int score = score_arguments(function, args);
-    if (score < 0 || !function->constructs)
-        return score;
-    if (args->count > 0 && operand_name(args, 0))
-        return in->frame && strcmp(in->frame->function->name, function->name) == 0 ? INT32_MAX
-                                                                                   : score;
-    return args->count < function->parameters.count ? 0 : score;
+    return (Arguments){operands->count, operands, name_of, fit_of};
 }
 
 static Closure *choose_overload(const Interp *in, Closure *overloads, const Operands *args)
@@ -104,7 +27,8 @@ static Closure *choose_overload(const Interp *in, Closure *overloads, const Oper
     Closure *best = NULL;
     int best_score = -1;
     for (Closure *closure = overloads; closure; closure = closure->overload) {
-        int score = score_overload(in, closure->code, args);
+        int score = arguments_score(closure->code, in->frame ? in->frame->function : NULL,
+                                    arguments_of(args));
         if (score > best_score) {
             best = closure;
             best_score = score;
@@ -172,7 +96,8 @@ static Status fail_for_name(Interp *in, const Function *function, const char *na
                         function->constructs ? "field" : "parameter", name);
 }
 
-__attribute__((noinline)) static Status fail_to_match(Interp *in, const Operands *args, Match match)
+__attribute__((noinline)) static Status fail_to_match(Interp *in, const Operands *args,
+                                                      ArgumentMatch match)
 {
     const Function *function = in->frame->function;
     const char *label = function_label(function);
@@ -299,7 +224,7 @@ Status bind_parameters(Interp *in, const Call *call)
 {
     const Function *function = in->frame->function;
     int sources[function->parameters.count + 1];
-    Match match = match_arguments(function, call->args, sources);
+    ArgumentMatch match = arguments_match(function, arguments_of(call->args), sources);
     if (match.verdict != MATCHED)
         return fail_to_match(in, call->args, match);
     if (function->type_parameters.count > 0 || call->types)

@@ -36,6 +36,8 @@ void failure_add_outcome(Failure *failure, const Outcome *outcome)
         failure->located = false;
         failure_locate(failure, outcome->trace[k].span, outcome->trace[k].function);
     }
+    if (outcome->position[0])
+        (void)snprintf(failure->thread, sizeof failure->thread, "%s", outcome->position);
 }
 
 void failure_help(Failure *failure, const char *format, ...)

@@ -102,6 +102,7 @@ Status exec_module(Interp *in, const Module *module, Echo *echo)
     memset(locals, 0, sizeof locals);
     Frame *importer = in->frame;
     Frame frame = {.function = top, .locals = locals, .guards = echo != NULL};
+    in->interactive |= echo != NULL;
     frame.depth = importer ? importer->depth + 1 : 0;
     in->frame = &frame;
     *started = true;

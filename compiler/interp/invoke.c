@@ -38,6 +38,7 @@ Status exec_body(Interp *in, Value *results, int wanted)
     if (!function->lambda_body)
         return exec_block(in, &function->body);
     in->rt->work++;
+    in->rt->steps++;
     TRY(eval_results(in, function->lambda_body, results, wanted));
     results->mode = ACCESS_DEFAULT;
     return STATUS_OK;

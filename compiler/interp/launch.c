@@ -194,7 +194,8 @@ __attribute__((noinline)) static Status offer_launch(Interp *in, LaunchOffer off
         if (kernel->parameters.items[p].supply == SUPPLY_ARGUMENT)
             args[offer.arg_count++] = *variable_slot(in, kernel->parameters.items[p].variable);
     Value results[kernel->results.count + 1];
-    memset(results, 0, sizeof results);
+    for (int k = 0; k < kernel->results.count; k++)
+        results[k] = value_retain(*variable_slot(in, kernel->results.items[k].variable));
     offer.args = args;
     offer.results = results;
     Outcome outcome = {0};
@@ -202,7 +203,7 @@ __attribute__((noinline)) static Status offer_launch(Interp *in, LaunchOffer off
     *accepted = outcome.accepted;
     if (status != STATUS_OK)
         failure_add_outcome(&in->failure, &outcome);
-    for (int k = 0; status == STATUS_OK && outcome.accepted && k < kernel->results.count; k++)
+    for (int k = 0; k < kernel->results.count; k++)
         slot_replace(in->rt, variable_slot(in, kernel->results.items[k].variable), results[k]);
     return status;
 }

@@ -33,6 +33,9 @@ __attribute__((noinline)) static Status offer(Interp *in, Loop *loop, const Rang
                        .guarded = frame->guards > 0,
                        .iterations = loop->counter->iterations,
                        .work = loop->counter->work,
+                       .steps = loop->counter->steps,
+                       .catchable = in->catchers > 0,
+                       .interactive = in->interactive,
                        .retry_work = loop->counter->retry_work};
     Outcome outcome = {0};
     Status status = in->accelerator->loop(in->accelerator, &offer, &outcome);
@@ -51,11 +54,13 @@ static Status iterate(Interp *in, Loop *loop)
     if (is_interrupted(in))
         return STATUS_INTERRUPTED;
     int64_t start = in->rt->work++;
+    int64_t first_step = in->rt->steps++;
     TRY(exec_block(in, &loop->stmt->loop.body));
     loop->iteration++;
     if (loop->counter) {
         loop->counter->iterations++;
         loop->counter->work += in->rt->work - start;
+        loop->counter->steps += in->rt->steps - first_step;
     }
     Flow *flow = &in->frame->flow;
     loop->finished = *flow == FLOW_BREAK || *flow == FLOW_RETURN;

@@ -25,7 +25,7 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    int64_t iterations, work, retry_work;
+    int64_t iterations, work, steps, retry_work;
 } LoopCounter;
 
 typedef struct {
@@ -42,6 +42,8 @@ typedef struct Thread Thread;
 
 struct Interp {
     Runtime *rt;
+    int catchers;     // The `try` statements that are running, in any frame.
+    bool interactive; // Entries of the REPL have run, so more code may follow.
     const Program *program;
     Diagnostics *diags;
     Accelerator *accelerator;

@@ -52,7 +52,9 @@ static Status exec_try(Interp *in, const Stmt *stmt)
     if (in_device_code(in))
         return runtime_fail(in->rt, "kernel and device code cannot use 'try'");
     in->frame->guards++;
+    in->catchers++;
     Status status = exec_block(in, &stmt->attempt.body);
+    in->catchers--;
     in->frame->guards--;
     if (status != STATUS_ERROR)
         return status;
@@ -116,6 +118,7 @@ static Status dispatch(Interp *in, const Stmt *stmt)
 Status exec_statement(Interp *in, const Stmt *stmt)
 {
     in->rt->work++;
+    in->rt->steps++;
     Status status = dispatch(in, stmt);
     if (status != STATUS_OK)
         failure_locate(&in->failure, stmt->span, in->frame->function);

@@ -59,6 +59,7 @@ enum { REMAPPED_INDEX = ACCESS_VALUE, REMAPPED_EXTENT };
 typedef enum {
     SPACE_GLOBAL,
     SPACE_TARGET,  // Global memory that Tile.exclusive may declare this thread's own.
+    SPACE_FIELD,   // A number in one of the host's objects.
     SPACE_SHARED,  // One for each block.
     SPACE_PRIVATE, // One for each position; lanes are interleaved.
 } Space;
@@ -114,6 +115,11 @@ typedef struct {
     LIST(Accumulator) accumulators;
     LIST(Subroutine *) subroutines;
     Node *body; // A region.
+
+    // A parallel loop finds its own grid. All of these are invariant, and NULL in a plain kernel.
+    Node *extents[MAX_RANK];
+    Node *independent; // Its iterations may run in any order.
+    Node *infallible;  // None of them can fail.
 
     // The same for positions within [interior_begin, interior_end), without bounds logic.
     Node *interior;

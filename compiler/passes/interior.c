@@ -34,6 +34,8 @@ static Node *wide(Kernel *k, int64_t whole)
 
 static Node *grid_extent(Kernel *k, int axis)
 {
+    if (k->extents[axis])
+        return k->extents[axis];
     if (k->inner_extent && axis == k->rank - 1)
         return wide(k, k->inner_extent);
     size_t byte = offsetof(Tile, grid) + (size_t)axis * sizeof(int);
@@ -270,6 +272,26 @@ static Node *drop_proven(Node *original, Node **operands, void *context)
     return original->kind == NODE_REMAP ? operands[0] : node_bool(s->kernel, true);
 }
 
+static bool can_report(const Node *node)
+{
+    for (int n = 0; n < node->body.count; n++) {
+        if (can_report(node->body.items[n]))
+            return true;
+    }
+    return node->kind == NODE_REPORT || node->kind == NODE_CALL;
+}
+
+static Node *cannot_fail(Kernel *k)
+{
+    Node *covered = node_bool(k, !can_report(k->interior));
+    for (int axis = 0; axis < k->rank; axis++) {
+        Node *from_start = node_with(k, OP_LE, k->interior_begin[axis], 0);
+        Node *to_end = node_binary(k, OP_GE, k->interior_end[axis], k->extents[axis]);
+        covered = node_binary(k, OP_AND, covered, node_binary(k, OP_AND, from_start, to_end));
+    }
+    return covered;
+}
+
 void split_interior(Kernel *k)
 {
     if (k->rank == 0)
@@ -286,4 +308,6 @@ void split_interior(Kernel *k)
     kernel_walk(k->body, prove, &s);
     k->interior_end[0] = node_select(k, s.possible, k->interior_end[0], wide(k, 0));
     k->interior = rebuild_region(k, k->body, drop_proven, &s);
+    if (k->independent)
+        k->infallible = cannot_fail(k);
 }

@@ -18,6 +18,6 @@ Node *rebuild_region(Kernel *k, const Node *region, Substitution *substitute, vo
 void split_interior(Kernel *k);
 
 // Runs the passes in order, and verifies after each. Returns NULL, or a fault of the compiler.
-const char *passes_run(Kernel *k, const char *dump, FILE *dump_stream);
+const char *kernel_passes_run(Kernel *k, const char *dump, FILE *dump_stream);
 
 #endif

@@ -18,7 +18,7 @@ static const struct {
     {"interior", split_interior},
 };
 
-const char *passes_run(Kernel *k, const char *dump, FILE *dump_stream)
+const char *kernel_passes_run(Kernel *k, const char *dump, FILE *dump_stream)
 {
     schedule_kernel(k);
     const char *fault = kernel_verify(k);

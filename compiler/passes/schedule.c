@@ -201,6 +201,11 @@ static void schedule_region(Kernel *k, Node *region, bool *in_prologue)
     for (int axis = 0; region == k->interior && axis < k->rank; axis++) {
         mark_live(&s, k->interior_begin[axis]);
         mark_live(&s, k->interior_end[axis]);
+        if (k->independent) {
+            mark_live(&s, k->extents[axis]);
+            mark_live(&s, k->independent);
+            mark_live(&s, k->infallible);
+        }
     }
     propagate_liveness(&s);
     place_pure_nodes(&s);

@@ -14,7 +14,8 @@ static Status read_extent(Runtime *rt, Value number, int64_t *extent)
                             value_describe(rt, number).text);
     double real = number_convert(number, ELEM_F64, NARROW_SATURATE).real;
     if (isnan(real) || real >= (double)INT32_MAX + 1)
-        return runtime_fail(rt, "a grid cannot have an extent of %s; each must fit an int", number_text(number).text);
+        return runtime_fail(rt, "a grid cannot have an extent of %s; each must fit an int",
+                            number_text(number).text);
     *extent = real > 0 ? (int64_t)real : 0;
     return STATUS_OK;
 }

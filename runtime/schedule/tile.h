@@ -18,7 +18,8 @@
         const volatile int *interrupt;                                            \
         int (*reserve)(struct Tile *, long long slot, long long bytes, int zero); \
         int (*call_host)(struct Tile *, int site);                                \
-        int exclusive, depth, failure;                                            \
+        int measuring, exclusive, depth, failure;                                 \
+        unsigned seed[2];                                                         \
         int grid[16], block[16], block_index[16], begin[16], end[16];             \
         long long failure_lane, values[32];                                       \
         int failure_position[16];                                                 \
@@ -32,11 +33,14 @@
 // reserve:   makes a scratch slot at least `bytes` long, keeping its contents; false if it cannot.
 //            With `zero`, bytes that this tile has not yet asked for are cleared.
 // call_host: calls a built-in on `values`, and leaves its result there; false if it fails.
+// measuring: a parallel loop only leaves its TileMeasures in `values`.
 // depth:     how deep calls may nest.
 // failure:   a TileFailure, or FAILURE_FIRST_SITE plus the site that failed with `values`.
 TILE_DECLARATIONS
 
 enum { TILE_VALUE_COUNT = 32 };
+
+typedef enum { MEASURE_INDEPENDENT, MEASURE_INFALLIBLE, MEASURE_EXTENTS } TileMeasures;
 
 typedef enum {
     FAILURE_NONE,

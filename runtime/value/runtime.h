@@ -49,6 +49,7 @@ typedef struct Runtime {
     bool integer_wrapped;       // Set when an `int` operation wraps; the interpreter clears it.
     atomic_int interrupt;       // A signal handler may set it.
     int64_t work;               // Elements touched and statements run: the clock of all tiering.
+    int64_t steps;              // The part of `work` that is statements.
     char error[ERROR_CAPACITY]; // The latest failure, with no location.
     Stats stats;
     const char *const *search_path; // Borrowed and NULL-terminated: where data files are sought.

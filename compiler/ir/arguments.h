@@ -1,0 +1,31 @@
+// Matches the arguments of a call to parameters, and ranks overloads. The interpreter and the
+// compiler both use these, so they choose alike.
+#ifndef QSO_IR_ARGUMENTS_H
+#define QSO_IR_ARGUMENTS_H
+
+#include "ir/ir.h"
+
+enum { NO_ARGUMENT = -1 };
+
+typedef struct {
+    int count;
+    const void *context;
+    const char *(*name)(const void *context, int k); // NULL for a positional one.
+    Fit (*fit)(const void *context, int k, const TypeSpec *spec);
+} Arguments;
+
+typedef enum { MATCHED, TOO_MANY, UNKNOWN_NAME, GIVEN_TWICE, MISSING } Verdict;
+
+typedef struct {
+    Verdict verdict;
+    int culprit;    // The argument at fault, or the parameter if one is MISSING.
+    int positional; // The number of arguments without a name.
+} ArgumentMatch;
+
+// Fills `sources` with each parameter's argument. A variadic one takes the positional arguments
+// from that one on.
+ArgumentMatch arguments_match(const Function *function, Arguments args, int *sources);
+// Higher is better, and a negative score means that they do not suit. `caller` may be NULL.
+int arguments_score(const Function *function, const Function *caller, Arguments args);
+
+#endif

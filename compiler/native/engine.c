@@ -1,0 +1,340 @@
+// Decides which offers to take. Every decision rests on counted work, never on time or on what the
+// cache holds, so two runs of a program take the same paths and print the same digits.
+#include "native/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    // About what the interpreter does in the time that the C compiler takes.
+    KERNEL_WORK = 400000, // In operations of kernel IR.
+    LOOP_STEPS = 100000,  // In statements.
+    HOT_CALLS = 10000,
+    NODES_PER_STEP = 6,
+    // Above this many elements for each statement, whole-array operations beat one scalar loop.
+    ELEMENTS_PER_STEP = 200,
+    // What a nested loop is taken to repeat before anything has run.
+    GUESSED_TRIPS = 8,
+    // A parallel loop shorter than this fills no vector.
+    MIN_PARALLEL_COUNT = 8,
+};
+
+static const int64_t never = INT64_MAX;
+
+// Under `auto`, a machine with no working compiler still runs the program.
+static Status compile_if_possible(Run *run, Span span, bool required)
+{
+    Engine *engine = run->engine;
+    if (engine->lacks_compiler && !required)
+        return STATUS_OK;
+    Status status = instance_compile(engine, run->instance);
+    if (status != STATUS_ERROR || required)
+        return status;
+    engine->lacks_compiler = true;
+    diag_report(engine->diags, SEVERITY_WARNING, span,
+                "the program is interpreted from here on, which is much slower: %s",
+                engine->rt->error);
+    return STATUS_OK;
+}
+
+// No loop is likely to run more often than the largest number that the kernel is given.
+static double likely_trips(const Run *run)
+{
+    double trips = fmax((double)run->instance->largest_constant, GUESSED_TRIPS);
+    for (int n = 0; n < run->inputs.count; n++) {
+        const Value *input = &run->inputs.items[n];
+        int count = input->kind == VALUE_CLOSURE ? input->closure->capture_count : 1;
+        for (int m = 0; m < count; m++) {
+            Value value = input->kind == VALUE_CLOSURE ? input->closure->captures[m] : *input;
+            if (value.kind == VALUE_NUMBER)
+                trips = fmax(trips, fabs(number_convert(value, ELEM_F64, NARROW_SATURATE).real));
+            for (int axis = 0; value.kind == VALUE_ARRAY && axis < value.array->rank; axis++)
+                trips = fmax(trips, (double)value.array->extents[axis]);
+        }
+    }
+    return run->instance->recursive ? trips * trips * trips : trips;
+}
+
+// The interpreter runs on the CPU too, so even `--device cpu` gets the right answer from it.
+static void leave_to_interpreter(Run *run, const LaunchOffer *offer)
+{
+    Engine *engine = run->engine;
+    Instance *instance = run->instance;
+    instance->work += (double)offer->grid->positions * NODES_PER_STEP * GUESSED_TRIPS;
+    if (instance->warned || (instance->work < KERNEL_WORK && !engine->options.compile_every_kernel))
+        return;
+    instance->warned = true;
+    diag_report(engine->diags, SEVERITY_WARNING, instance->obstacle_span,
+                "the kernel '%s' is interpreted, which is much slower: %s",
+                run->signature.function->name, instance->obstacle);
+}
+
+Variant variant_for_grid(int rank, int64_t first_extent, int64_t last_extent, bool serial)
+{
+    bool is_short = rank > 1 && last_extent > 0 && last_extent <= MAX_KNOWN_EXTENT;
+    return (Variant){.rank = (uint8_t)rank,
+                     .inner_extent = is_short ? (uint8_t)last_extent : 0,
+                     .row = rank == 2 && first_extent == 1,
+                     .serial = serial};
+}
+
+// A result is an array while the kernel runs, so that positions can share it.
+static Status make_result_arrays(Run *run, const LaunchOffer *offer)
+{
+    for (int n = 0; n < run->signature.function->results.count; n++) {
+        Value zero = offer->results[n];
+        if (zero.kind == VALUE_NUMBER) {
+            Array *cell = NULL;
+            TRY(array_zeros(run->engine->rt, zero.elem, 1, &(int64_t){1}, &cell));
+            offer->results[n] = value_array(cell);
+        }
+        run_add_input(run, offer->results[n]);
+    }
+    return STATUS_OK;
+}
+
+static Status launch_kernel(Run *run, const LaunchOffer *offer, Outcome *outcome)
+{
+    Engine *engine = run->engine;
+    const Grid *grid = offer->grid;
+    Variant *variant = &run->signature.variant;
+    *variant = variant_for_grid(grid->rank, grid->extents[0], grid->extents[grid->rank - 1],
+                                offer->serial);
+    if (variant->inner_extent && grid->extents[grid->rank - 2] > INT32_MAX / MAX_KNOWN_EXTENT)
+        variant->inner_extent = 0;
+    run_add_input(run, offer->kernel);
+    for (int n = 0; n < offer->arg_count; n++)
+        run_add_input(run, offer->args[n]);
+    TRY(make_result_arrays(run, offer));
+    run_complete(run);
+    Readiness readiness = run_choose_instance(run);
+    for (; readiness == NEEDS_WIDENING; readiness = run_choose_instance(run))
+        TRY(run_widen_arrays(run));
+    if (readiness == UNAVAILABLE) {
+        leave_to_interpreter(run, offer);
+        return STATUS_OK;
+    }
+    Instance *instance = run->instance;
+    if (!instance->code) {
+        instance->work += (double)grid->positions * instance_cost(instance, likely_trips(run));
+        if (engine->options.compile_every_kernel || instance->work >= KERNEL_WORK)
+            TRY(compile_if_possible(run, offer->span, engine->options.compile_every_kernel));
+    }
+    if (!instance->code)
+        return STATUS_OK;
+    Job job = run_job(run, grid);
+    engine->rt->work += grid->positions;
+    return run_execute(run, &job, NULL, outcome);
+}
+
+static Status offer_launch(Run *run, void *context, Outcome *outcome)
+{
+    const LaunchOffer *offer = context;
+    const Function *kernel = offer->kernel.closure->code;
+    run->subject = subject_for_function(run->engine, kernel);
+    run->signature = (Signature){.kind = SUBJECT_KERNEL, .function = kernel};
+    run->globals = offer->globals;
+    Status status = launch_kernel(run, offer, outcome);
+    for (int n = 0; n < kernel->results.count; n++) {
+        const TypeSpec *spec = kernel->results.items[n].type;
+        Value cell = offer->results[n];
+        if (cell.kind == VALUE_ARRAY && (!spec || spec->kind != SPEC_ARRAY)) {
+            offer->results[n] = array_get(cell.array, 0);
+            value_release(run->engine->rt, cell);
+        }
+    }
+    return status;
+}
+
+static bool find_host_instance(Run *run, Variant variant)
+{
+    run->signature.variant = variant;
+    return run_choose_instance(run) == READY;
+}
+
+static Status run_in_parallel(Run *run, const LoopOffer *offer, Outcome *outcome)
+{
+    Runtime *rt = run->engine->rt;
+    if (!find_host_instance(run, (Variant){.parallel = true, .keep_all = offer->interactive}))
+        return STATUS_OK;
+    TRY(compile_if_possible(run, offer->loop->span, false));
+    if (!run->instance->code)
+        return STATUS_OK;
+    Grid grid = {.rank = run->instance->rank, .positions = 1};
+    Job job = run_job(run, &grid);
+    int64_t measures[TILE_VALUE_COUNT];
+    job_measure(&job, measures);
+    // A failure that something can see must leave exactly the serial stores.
+    bool allowed = measures[MEASURE_INDEPENDENT] &&
+                   (measures[MEASURE_INFALLIBLE] || !(offer->catchable || offer->interactive));
+    for (int axis = 0; axis < grid.rank; axis++) {
+        int64_t extent = grid.extents[axis] = grid.block[axis] = measures[MEASURE_EXTENTS + axis];
+        allowed &= extent > 0 && extent <= INT32_MAX &&
+                   !__builtin_mul_overflow(grid.positions, extent, &grid.positions);
+    }
+    if (!allowed)
+        return STATUS_OK;
+    rt->stats.launches++;
+    rt->work += grid.positions;
+    return run_execute(run, &job, NULL, outcome);
+}
+
+static Status run_serially(Run *run, LoopOffer *offer, Outcome *outcome)
+{
+    if (!find_host_instance(run,
+                            (Variant){.guarded = offer->guarded, .keep_all = offer->interactive}))
+        return STATUS_OK;
+    TRY(compile_if_possible(run, offer->loop->span, false));
+    if (!run->instance->code)
+        return STATUS_OK;
+    Job job = run_job(run, NULL);
+    run->engine->rt->stats.native_calls++;
+    Status status = run_execute(run, &job, NULL, outcome);
+    offer->returned = run->returned;
+    return status;
+}
+
+// The statements that the loop has run, and those that it is likely still to run in this entry.
+static double expected_steps(const Subject *subject, const LoopOffer *offer)
+{
+    double remaining = offer->range ? (double)offer->range->count : 0;
+    if (offer->iterations > 0)
+        return (double)offer->steps * (1 + remaining / (double)offer->iterations);
+    double each = 1 + (double)subject->size / NODES_PER_STEP;
+    for (int depth = 1; depth < subject->depth; depth++)
+        each *= depth == 1 ? fmin(remaining, LOOP_STEPS) : GUESSED_TRIPS;
+    return remaining * each;
+}
+
+static void describe_loop(Run *run, const LoopOffer *offer)
+{
+    const Range *range = offer->range;
+    run->signature =
+        (Signature){.kind = SUBJECT_LOOP, .function = offer->function, .loop = offer->loop};
+    run->globals = offer->globals;
+    run->locals = offer->locals;
+    run_add_input(run, offer->closure);
+    run_add_input(run, range ? range->first : (Value){0});
+    run_add_input(run, range ? range->step : (Value){0});
+    run_add_input(run, range ? value_integer(ELEM_I64, range->count) : (Value){0});
+    run_complete(run);
+}
+
+static Status offer_loop(Run *run, void *context, Outcome *outcome)
+{
+    LoopOffer *offer = context;
+    Schedule schedule = offer->loop->loop.schedule;
+    run->subject = subject_for_loop(run->engine, offer->function, offer->loop);
+    bool asked = schedule != SCHEDULE_AUTO && run->engine->options.compile_every_kernel;
+    offer->retry_work = 2 * offer->work + 1;
+    if (!asked && expected_steps(run->subject, offer) < LOOP_STEPS)
+        return STATUS_OK;
+    describe_loop(run, offer);
+    bool is_counted = offer->range && offer->range->first.elem == ELEM_I32;
+    bool whole_arrays = offer->work / ELEMENTS_PER_STEP > offer->steps;
+    if (is_counted && schedule != SCHEDULE_SERIAL &&
+        (offer->range->count >= MIN_PARALLEL_COUNT || run->subject->depth > 1 || asked))
+        TRY(run_in_parallel(run, offer, outcome));
+    // One iteration shows whether the work is in inner loops that run in parallel by themselves.
+    if (!outcome->accepted && !whole_arrays &&
+        (offer->iterations > 0 || schedule == SCHEDULE_SERIAL))
+        TRY(run_serially(run, offer, outcome));
+    return STATUS_OK;
+}
+
+// Only recursion pays: any other hot call is inlined into the loop that makes it.
+static Status offer_call(Run *run, void *context, Outcome *outcome)
+{
+    CallOffer *offer = context;
+    const Function *function = offer->closure.closure->code;
+    offer->retry_calls = offer->calls < HOT_CALLS ? HOT_CALLS : 2 * offer->calls;
+    if (offer->calls < HOT_CALLS)
+        return STATUS_OK;
+    run->subject = subject_for_function(run->engine, function);
+    run->signature = (Signature){.kind = SUBJECT_CALL, .function = function};
+    run->globals = offer->globals;
+    run_add_input(run, offer->closure);
+    for (int n = 0; n < function->parameters.count; n++)
+        run_add_input(run, offer->args[n]);
+    run_complete(run);
+    if (!find_host_instance(run, (Variant){0}))
+        return STATUS_OK;
+    if (!run->instance->recursive) {
+        offer->retry_calls = never;
+        return STATUS_OK;
+    }
+    TRY(compile_if_possible(run, offer->span, false));
+    if (!run->instance->code)
+        return STATUS_OK;
+    Job job = run_job(run, NULL);
+    job.depth = offer->depth_left;
+    run->engine->rt->stats.native_calls++;
+    return run_execute(run, &job, offer->results, outcome);
+}
+
+typedef Status Offer(Run *run, void *offer, Outcome *outcome);
+
+static Status consider(Accelerator *self, Offer *handle, void *offer, Outcome *outcome)
+{
+    Engine *engine = (Engine *)self;
+    jmp_buf exhausted;
+    engine->arena.on_exhaustion = engine->scratch.on_exhaustion = &exhausted;
+    if (setjmp(exhausted) != 0) {
+        arena_free(&engine->scratch);
+        return runtime_out_of_memory(engine->rt);
+    }
+    if (!engine->types)
+        engine->types = type_table_new(&engine->arena);
+    Status status = handle(&(Run){.engine = engine}, offer, outcome);
+    arena_free(&engine->scratch);
+    return status;
+}
+
+static Status accelerate_launch(Accelerator *self, LaunchOffer *offer, Outcome *outcome)
+{
+    return consider(self, offer_launch, offer, outcome);
+}
+
+static Status accelerate_loop(Accelerator *self, LoopOffer *offer, Outcome *outcome)
+{
+    return consider(self, offer_loop, offer, outcome);
+}
+
+static Status accelerate_call(Accelerator *self, CallOffer *offer, Outcome *outcome)
+{
+    return consider(self, offer_call, offer, outcome);
+}
+
+Engine *engine_open(Runtime *rt, const Program *program, Diagnostics *diags,
+                    const EngineOptions *options)
+{
+    Engine *engine = malloc(sizeof *engine);
+    Toolchain *toolchain = engine ? toolchain_open(rt) : NULL;
+    if (!toolchain) {
+        free(engine);
+        return NULL;
+    }
+    *engine = (Engine){.accelerator = {accelerate_launch, accelerate_loop, accelerate_call},
+                       .rt = rt,
+                       .program = program,
+                       .diags = diags,
+                       .options = *options,
+                       .toolchain = toolchain,
+                       .isa = isa_detect()};
+    return engine;
+}
+
+void engine_close(Engine *engine)
+{
+    if (!engine)
+        return;
+    toolchain_close(engine->toolchain);
+    arena_free(&engine->arena);
+    arena_free(&engine->scratch);
+    free(engine);
+}
+
+Accelerator *engine_accelerator(Engine *engine)
+{
+    return &engine->accelerator;
+}

@@ -1,0 +1,221 @@
+// An instance is lowered when it is first met, to learn what it needs and costs, and again when it
+// is compiled: lowering is quick, and its graph is far larger than what is kept.
+#include "native/instance.h"
+
+#include "emit/emit.h"
+#include "ir/walk.h"
+#include "passes/passes.h"
+#include "schedule/grid.h"
+
+#include <string.h>
+
+enum { MAX_HOST_INSTANCES = 24 };
+
+static Subject *subject_at(Engine *engine, SubjectList *subjects, int id)
+{
+    while (subjects->count <= id)
+        LIST_PUSH(&engine->arena, subjects, (Subject){0});
+    return &subjects->items[id];
+}
+
+Subject *subject_for_function(Engine *engine, const Function *function)
+{
+    return subject_at(engine, &engine->functions, function->id);
+}
+
+static bool count_expr(Walker *walker, Expr **slot)
+{
+    (void)slot;
+    ((Subject *)walker->context)->size++;
+    return true;
+}
+
+static bool count_nest(Walker *walker, Stmt *stmt)
+{
+    if (stmt->kind != STMT_FOR && stmt->kind != STMT_WHILE && stmt->kind != STMT_REPEAT)
+        return true;
+    Subject *outer = walker->context;
+    Subject inner = {0};
+    walk_block(&(Walker){count_expr, count_nest, &inner}, &stmt->loop.body);
+    outer->size += inner.size;
+    outer->depth = inner.depth >= outer->depth ? inner.depth + 1 : outer->depth;
+    return false;
+}
+
+Subject *subject_for_loop(Engine *engine, const Function *function, const Stmt *loop)
+{
+    Subject *subject = subject_at(engine, &engine->loops, loop->loop.id);
+    if (subject->surveyed)
+        return subject;
+    subject->variables = loop_variables(&engine->arena, loop);
+    subject->needed = ARENA_ARRAY(&engine->arena, bool, subject->variables.count);
+    for (int n = 0; n < subject->variables.count; n++)
+        subject->needed[n] =
+            is_live_into(engine->program, function, loop, subject->variables.items[n]);
+    walk_stmt(&(Walker){count_expr, count_nest, subject}, (Stmt *)loop);
+    subject->surveyed = true;
+    return subject;
+}
+
+static void add_costs(Instance *instance, const Node *construct, int depth)
+{
+    for (int n = 0; n < construct->order.count; n++) {
+        const Node *node = construct->order.items[n];
+        bool repeats = node->kind == NODE_LOOP || node->kind == NODE_CALL;
+        int inner = depth + (repeats && depth < COST_DEPTHS - 1);
+        instance->costs[inner] += node_cost(node);
+        if (node_has_body(node))
+            add_costs(instance, node, inner);
+        for (int m = 0; node->kind == NODE_OP && node->elem == ELEM_BOOL && m < node->count; m++) {
+            const Node *bound = node->operands[m];
+            if (depth > 0 && bound->kind == NODE_CONSTANT && elem_is_integer(bound->elem) &&
+                bound->constant.integer > instance->largest_constant)
+                instance->largest_constant = bound->constant.integer;
+        }
+    }
+}
+
+double instance_cost(const Instance *instance, double trips)
+{
+    double cost = 0;
+    for (int depth = COST_DEPTHS - 1; depth >= 0; depth--)
+        cost = cost * trips + (double)instance->costs[depth];
+    return cost + 1;
+}
+
+Kernel *lower_for_cpu(Engine *engine, Arena *arena, const Signature *signature,
+                      Specialisation *specialisation, bool dump)
+{
+    *specialisation = specialise(arena, engine->program, signature);
+    Kernel *kernel = specialisation->kernel;
+    const char *fault = kernel ? kernel_passes_run(kernel, dump ? engine->options.dump : NULL,
+                                                   engine->options.dump_stream)
+                               : NULL;
+    if (!fault)
+        return kernel;
+    specialisation->obstacle = arena_format(arena, "internal error %s", fault);
+    specialisation->obstacle_span =
+        signature->loop ? signature->loop->span : signature->function->span;
+    diag_report(engine->diags, SEVERITY_WARNING, specialisation->obstacle_span,
+                "%s; this is a bug in qso", specialisation->obstacle);
+    return NULL;
+}
+
+static const char *keep_text(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, text, strlen(text)) : NULL;
+}
+
+#define KEEP_LIST(arena, list) \
+    ((list).items =            \
+         arena_copy(arena, (list).items, (size_t)(list).count, sizeof(__typeof__(*(list).items))))
+
+static Contract keep_contract(Arena *arena, Contract contract)
+{
+    KEEP_LIST(arena, contract.sites);
+    KEEP_LIST(arena, contract.arrays);
+    KEEP_LIST(arena, contract.totals);
+    KEEP_LIST(arena, contract.exports);
+    for (int n = 0; n < contract.sites.count; n++) {
+        Site *site = &contract.sites.items[n];
+        site->text = keep_text(arena, site->text);
+        KEEP_LIST(arena, site->arguments);
+        for (int m = 0; m < site->arguments.count; m++)
+            site->arguments.items[m].text = keep_text(arena, site->arguments.items[m].text);
+    }
+    return contract;
+}
+
+static Signature keep_signature(Arena *arena, Signature signature)
+{
+    KEEP_LIST(arena, signature.inputs);
+    KEEP_LIST(arena, signature.variables);
+    return signature;
+}
+
+static void find_prebuilt(Engine *engine, Instance *instance)
+{
+    for (int n = 0; n < engine->options.prebuilt_count && !instance->code; n++) {
+        const PrebuiltInstance *prebuilt = &engine->options.prebuilt[n];
+        Signature fitted;
+        if (!signature_fit(&engine->scratch, engine->types, prebuilt->key, &instance->signature,
+                           &fitted))
+            continue;
+        instance->compiled = keep_signature(&engine->arena, fitted);
+        for (int isa = (int)engine->isa; isa >= 0 && !instance->code; isa--)
+            instance->code = (TileFunction *)prebuilt->code[isa];
+    }
+}
+
+static void survey(Engine *engine, Instance *instance)
+{
+    Specialisation made;
+    const Kernel *kernel =
+        lower_for_cpu(engine, &engine->scratch, &instance->compiled, &made, false);
+    if (!kernel) {
+        instance->obstacle = keep_text(&engine->arena, made.obstacle);
+        instance->obstacle_span = made.obstacle_span;
+        return;
+    }
+    instance->contract = keep_contract(&engine->arena, made.contract);
+    instance->rank = kernel->rank;
+    instance->inner_extent = kernel->inner_extent;
+    instance->by_blocks = kernel->by_blocks;
+    instance->recursive = kernel->subroutines.count > 0;
+    // Each vector that waits at a barrier has private arrays of its own.
+    instance->scratch_slots =
+        1 + kernel->scratch_count * (kernel->has_barrier ? MAX_BLOCK_THREADS : 1);
+    add_costs(instance, kernel->interior ? kernel->interior : kernel->body, 0);
+}
+
+static bool same_signature(const Signature *a, const Signature *b)
+{
+    return a->kind == b->kind && memcmp(&a->variant, &b->variant, sizeof a->variant) == 0 &&
+           a->inputs.count == b->inputs.count &&
+           memcmp(a->inputs.items, b->inputs.items,
+                  (size_t)a->inputs.count * sizeof(const Type *)) == 0;
+}
+
+Instance *instance_find(Engine *engine, Subject *subject, const Signature *signature)
+{
+    for (Instance *known = subject->instances; known; known = known->next) {
+        if (same_signature(&known->signature, signature))
+            return known;
+    }
+    if (signature->kind != SUBJECT_KERNEL && subject->instance_count >= MAX_HOST_INSTANCES)
+        return NULL;
+    Instance *instance = ARENA_NEW(&engine->arena, Instance);
+    instance->signature = instance->compiled = keep_signature(&engine->arena, *signature);
+    find_prebuilt(engine, instance);
+    if (engine->options.prebuilt_only && !instance->code) {
+        instance->obstacle = "it was not built for these types";
+        instance->obstacle_span =
+            signature->loop ? signature->loop->span : signature->function->span;
+    } else {
+        survey(engine, instance);
+    }
+    instance->next = subject->instances;
+    subject->instances = instance;
+    subject->instance_count++;
+    return instance;
+}
+
+Status instance_compile(Engine *engine, Instance *instance)
+{
+    static const char symbol[] = "qso_tile";
+    if (instance->code || instance->obstacle)
+        return STATUS_OK;
+    Specialisation made;
+    Kernel *kernel = lower_for_cpu(engine, &engine->scratch, &instance->compiled, &made, true);
+    if (!kernel)
+        return runtime_fail(engine->rt, "%s", made.obstacle);
+    Text source = {.arena = &engine->scratch};
+    emit_kernel(kernel, engine->isa, symbol, &source);
+    const char *dump = engine->options.dump;
+    if (dump && (strcmp(dump, "c") == 0 || strcmp(dump, "all") == 0))
+        fputs(text_string(&source), engine->options.dump_stream);
+    void *address = NULL;
+    TRY(toolchain_load(engine->toolchain, text_string(&source), engine->isa, symbol, &address));
+    instance->code = (TileFunction *)address;
+    return STATUS_OK;
+}

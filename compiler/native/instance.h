@@ -1,0 +1,70 @@
+// The instances of an engine: each subject, specialised for each signature that it has met.
+#ifndef QSO_NATIVE_INSTANCE_H
+#define QSO_NATIVE_INSTANCE_H
+
+#include "native/engine.h"
+#include "schedule/tiles.h"
+#include "specialise/specialise.h"
+
+enum { COST_DEPTHS = 6 };
+
+typedef struct Instance {
+    struct Instance *next;
+    Signature signature;  // As it was asked for.
+    Signature compiled;   // As it is compiled, which may know less.
+    const char *obstacle; // Why it cannot be compiled, or NULL.
+    Span obstacle_span;
+    bool warned;
+    Contract contract;
+    TileFunction *code; // NULL until it is compiled.
+    int rank, inner_extent, scratch_slots;
+    bool by_blocks, recursive;
+    int64_t costs[COST_DEPTHS]; // The operations at each depth of loops.
+    int64_t largest_constant;
+    double work; // Estimated, over the runs that were left to the interpreter.
+} Instance;
+
+// What is known of one kernel, function or loop.
+typedef struct {
+    Instance *instances;
+    int instance_count;
+    bool surveyed;
+    InputVariables variables; // Of a loop.
+    bool *needed;             // Whether the loop can read each one's first value.
+    int size;                 // Of a loop, in expression nodes.
+    int depth;                // Of its nest.
+} Subject;
+
+typedef LIST(Subject) SubjectList;
+
+struct Engine {
+    Accelerator accelerator; // First, so that an offer finds its engine.
+    Runtime *rt;
+    const Program *program;
+    Diagnostics *diags;
+    EngineOptions options;
+    Toolchain *toolchain;
+    Isa isa;
+    bool lacks_compiler;
+    Arena arena;   // For the life of the engine.
+    Arena scratch; // For one offer.
+    TypeTable *types;
+    SubjectList functions, loops; // By id.
+};
+
+// An extent that is not known is given as 0.
+Variant variant_for_grid(int rank, int64_t first_extent, int64_t last_extent, bool serial);
+Subject *subject_for_function(Engine *engine, const Function *function);
+Subject *subject_for_loop(Engine *engine, const Function *function, const Stmt *loop);
+// Finds the instance, or specialises a new one. NULL if the subject has too many.
+Instance *instance_find(Engine *engine, Subject *subject, const Signature *signature);
+// Gives the instance its code, or else an obstacle. Fails only if that cannot be done without.
+Status instance_compile(Engine *engine, Instance *instance);
+// The operations at one position, if each loop runs `trips` times.
+double instance_cost(const Instance *instance, double trips);
+
+// Runs the passes. NULL, with an obstacle, if the code cannot be compiled.
+Kernel *lower_for_cpu(Engine *engine, Arena *arena, const Signature *signature,
+                      Specialisation *specialisation, bool dump);
+
+#endif

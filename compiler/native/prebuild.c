@@ -1,0 +1,109 @@
+// Compiles the forecast instances ahead of time, or only checks that they could be.
+#include "native/forecast.h"
+
+#include "emit/emit.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    TranslationUnits *units;
+    LIST(const char *) sources; // By unit, without the line that names its entry point.
+    Text declarations, table;
+    int count;
+} Catalogue;
+
+static bool is_wanted_for(const Kernel *kernel, Isa isa)
+{
+#ifdef __x86_64__
+    // Scalar code gains from AVX2 only its fused multiply-add, and nothing from AVX-512.
+    return isa != ISA_AVX512 || (kernel->rank > 0 && !kernel->one_lane);
+#else
+    (void)kernel;
+    return isa == ISA_GENERIC;
+#endif
+}
+
+// Instances that differ only in what their code never looks at share that code.
+static int unit_for(Catalogue *c, const char *source, Isa isa)
+{
+    for (int n = 0; n < c->sources.count; n++) {
+        if (c->units->items[n].isa == isa && strcmp(c->sources.items[n], source) == 0)
+            return n;
+    }
+    int number = c->sources.count;
+    LIST_PUSH(c->arena, &c->sources, arena_string(c->arena, source, strlen(source)));
+    LIST_PUSH(c->arena, c->units,
+              (TranslationUnit){
+                  arena_format(c->arena, "#define ENTRY qso_tile_%d\n%s", number, source), isa});
+    text_format(&c->declarations, "void qso_tile_%d(void *);\n", number);
+    return number;
+}
+
+static void add_instance(Engine *engine, Catalogue *c, const Forecast *forecast)
+{
+    Text code = {.arena = c->arena};
+    for (int isa = 0; isa < ISA_COUNT; isa++) {
+        Specialisation made;
+        arena_free(&engine->scratch);
+        Kernel *kernel =
+            lower_for_cpu(engine, &engine->scratch, &forecast->signature, &made, isa == 0);
+        if (!kernel || (forecast->signature.kind == SUBJECT_CALL && kernel->subroutines.count == 0))
+            return;
+        if (!is_wanted_for(kernel, (Isa)isa))
+            break;
+        Text source = {.arena = &engine->scratch};
+        emit_kernel(kernel, (Isa)isa, "ENTRY", &source);
+        text_format(&code, "qso_tile_%d, ", unit_for(c, text_string(&source), (Isa)isa));
+    }
+    text_format(&c->table, "    {\"%s\", {%s}},\n", forecast->key, text_string(&code));
+    c->count++;
+}
+
+void engine_prebuild(Engine *engine, Arena *arena, const Module *root, TranslationUnits *units)
+{
+    Forecasts forecasts = forecast_program(engine, arena, root, NULL, true);
+    Catalogue c = {.arena = arena,
+                   .units = units,
+                   .declarations = {.arena = arena},
+                   .table = {.arena = arena}};
+    for (int n = 0; n < forecasts.count; n++)
+        add_instance(engine, &c, &forecasts.items[n]);
+    arena_free(&engine->scratch);
+    const char *table =
+        arena_format(arena,
+                     "%sconst struct { const char *key; const void *code[%d]; } qso_prebuilt[] = "
+                     "{\n%s    {0}};\n"
+                     "const int qso_prebuilt_count = %d;\n",
+                     text_string(&c.declarations), ISA_COUNT, text_string(&c.table), c.count);
+    LIST_PUSH(arena, units, (TranslationUnit){table, ISA_GENERIC});
+}
+
+static bool knows_all_inputs(const Signature *signature)
+{
+    for (int n = 0; n < signature->inputs.count; n++) {
+        if (signature->inputs.items[n]->kind == TYPE_ANY)
+            return false;
+    }
+    return true;
+}
+
+void engine_check(Engine *engine, Arena *arena, const Module *root)
+{
+    Forecasts forecasts = forecast_program(engine, arena, root, engine->diags, false);
+    bool *reported = ARENA_ARRAY(arena, bool, engine->program->functions.count);
+    for (int n = 0; n < forecasts.count; n++) {
+        const Signature *signature = &forecasts.items[n].signature;
+        const Function *kernel = signature->function;
+        if (signature->kind != SUBJECT_KERNEL || forecasts.items[n].is_spare ||
+            reported[kernel->id] || !knows_all_inputs(signature))
+            continue;
+        Specialisation made;
+        if (!lower_for_cpu(engine, &engine->scratch, signature, &made, true)) {
+            reported[kernel->id] = true;
+            diag_report(engine->diags, SEVERITY_WARNING, made.obstacle_span,
+                        "the kernel '%s' cannot be compiled: %s", kernel->name, made.obstacle);
+        }
+        arena_free(&engine->scratch);
+    }
+}

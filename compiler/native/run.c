@@ -1,0 +1,161 @@
+#include "native/run.h"
+
+// What a loop inside a position is taken to cost when the grid is cut into tiles.
+enum { TYPICAL_TRIPS = 16, KERNEL_CALL_DEPTH = 12000 };
+
+static const int64_t max_cost = INT64_C(1) << 30;
+
+void run_add_input(Run *run, Value value)
+{
+    Engine *engine = run->engine;
+    LIST_PUSH(&engine->scratch, &run->inputs, value);
+    LIST_PUSH(&engine->scratch, &run->signature.inputs, type_of_value(engine->types, value));
+}
+
+// A value that the loop overwrites before reading is left out, so that its type makes no instance.
+static const Type *add_variable(const Variable *variable, void *context)
+{
+    Run *run = context;
+    Arena *arena = &run->engine->scratch;
+    Value *home =
+        (variable->storage == STORAGE_GLOBAL ? run->globals : run->locals) + variable->slot;
+    int n = run->homes.count;
+    bool needed =
+        !run->signature.loop || n >= run->subject->variables.count || run->subject->needed[n];
+    Value value = needed ? *home : (Value){0};
+    LIST_PUSH(arena, &run->homes, home);
+    LIST_PUSH(arena, &run->inputs, value);
+    return type_of_value(run->engine->types, value);
+}
+
+void run_complete(Run *run)
+{
+    signature_complete(&run->engine->scratch, &run->signature,
+                       run->signature.loop ? &run->subject->variables : NULL, add_variable, run);
+}
+
+static Array *array_at_path(const Run *run, const InputPath *path)
+{
+    Value value = run->inputs.items[path->steps[0]];
+    for (int n = 1; n < path->length; n++) {
+        int step = path->steps[n];
+        if (step == PATH_OVERLOAD)
+            value.closure = value.closure->overload;
+        else
+            value = value.kind == VALUE_CLOSURE ? value.closure->captures[step]
+                                                : value.object->fields[step].value;
+    }
+    return value.array;
+}
+
+static bool has_alias(const Run *run)
+{
+    const InputArray *arrays = run->instance->contract.arrays.items;
+    for (int n = 0; n < run->instance->contract.arrays.count; n++) {
+        for (int m = 0; arrays[n].written && m < run->instance->contract.arrays.count; m++) {
+            if (m != n && arrays[m].used && run->arrays[m] == run->arrays[n])
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool needs_widening(const Array *array, const InputArray *use)
+{
+    return array->loose && elem_widened(array->elem, use->widest_store) != array->elem;
+}
+
+Readiness run_choose_instance(Run *run)
+{
+    Variant *variant = &run->signature.variant;
+    Instance *instance = run->instance = instance_find(run->engine, run->subject, &run->signature);
+    if (!instance || instance->obstacle)
+        return UNAVAILABLE;
+    const Contract *contract = &instance->contract;
+    run->arrays = ARENA_ARRAY(&run->engine->scratch, Array *, contract->arrays.count);
+    bool huge = false;
+    for (int n = 0; n < contract->arrays.count; n++) {
+        const InputArray *use = &contract->arrays.items[n];
+        const Array *array = run->arrays[n] = array_at_path(run, &use->path);
+        if (needs_widening(array, use))
+            return NEEDS_WIDENING;
+        huge |= use->used && array->count > INT32_MAX / (elem_is_complex(array->elem) ? 2 : 1);
+    }
+    bool aliased = contract->assumes_distinct && has_alias(run);
+    if ((!huge || variant->huge) && !aliased)
+        return READY;
+    variant->huge |= huge;
+    variant->aliased |= aliased;
+    return run_choose_instance(run);
+}
+
+Status run_widen_arrays(Run *run)
+{
+    const Contract *contract = &run->instance->contract;
+    for (int n = 0; n < contract->arrays.count; n++) {
+        const InputArray *use = &contract->arrays.items[n];
+        Array *array = array_at_path(run, &use->path);
+        if (needs_widening(array, use))
+            TRY(array_widen(run->engine->rt, array, elem_widened(array->elem, use->widest_store)));
+    }
+    for (int n = 0; n < run->inputs.count; n++)
+        run->signature.inputs.items[n] = type_of_value(run->engine->types, run->inputs.items[n]);
+    return STATUS_OK;
+}
+
+static Status call_host(void *context, int site, int64_t *values)
+{
+    const Run *run = context;
+    return call_site(run->engine->rt, &run->instance->contract.sites.items[site], values);
+}
+
+Job run_job(Run *run, const Grid *grid)
+{
+    const Instance *instance = run->instance;
+    const Contract *contract = &instance->contract;
+    Array **targets = ARENA_ARRAY(&run->engine->scratch, Array *, contract->arrays.count);
+    for (int n = 0; n < contract->arrays.count; n++)
+        targets[n] = contract->arrays.items[n].is_target ? run->arrays[n] : NULL;
+    double cost = instance_cost(instance, TYPICAL_TRIPS);
+    return (Job){.function = instance->code,
+                 .grid = grid,
+                 .inputs = run->inputs.items,
+                 .inner_extent = instance->inner_extent,
+                 .cost = cost < (double)max_cost ? (int64_t)cost : max_cost,
+                 .by_blocks = instance->by_blocks,
+                 .one_thread = run->signature.variant.serial || contract->needs_one_thread,
+                 .ordered = run->signature.variant.parallel && contract->exports.count > 0,
+                 .scratch_slots = instance->scratch_slots,
+                 .output_words = contract->output_words,
+                 .depth = KERNEL_CALL_DEPTH,
+                 .targets = targets,
+                 .target_count = contract->arrays.count,
+                 .call_host = call_host,
+                 .context = run};
+}
+
+static Status finish(Run *run, const JobResult *result, Value *results, Outcome *outcome)
+{
+    if (result->failure != FAILURE_NONE) {
+        // Only a guarded loop goes on to leave its variables after a failure.
+        Status failure = explain_failure(run, result, outcome);
+        if (run->signature.variant.guarded && result->failure >= FAILURE_FIRST_SITE)
+            TRY(apply_exports(run, result, results));
+        return failure;
+    }
+    int word = run->instance->contract.returned_word;
+    run->returned = word >= 0 && result->outputs[word] != 0;
+    TRY(apply_totals(run, result));
+    return apply_exports(run, result, results);
+}
+
+Status run_execute(Run *run, const Job *job, Value *results, Outcome *outcome)
+{
+    outcome->accepted = true;
+    JobResult result;
+    Status status = job_run(run->engine->rt, job, &result);
+    if (status == STATUS_OK)
+        status = finish(run, &result, results, outcome);
+    job_result_free(&result);
+    return status;
+}

@@ -1,0 +1,154 @@
+// What a launch supplies to a kernel, and launches from inside a kernel, which run as loops.
+#include "specialise/lowering.h"
+
+#include "schedule/grid.h"
+#include "schedule/tile.h"
+
+void require_blocks(Lowering *lw)
+{
+    if (lw->frame->nested_launch)
+        give_up(lw, "a kernel that another kernel launches uses blocks");
+    if (lw->hints->by_blocks)
+        return;
+    lw->hints->by_blocks = true;
+    retry(lw);
+}
+
+static Node *tile_coordinate(Kernel *k, size_t member, int axis)
+{
+    return node_tile_member(k, member + (size_t)axis * sizeof(int), ELEM_I32);
+}
+
+static Node *own_position(Kernel *k, int axis)
+{
+    if (k->inner_extent == 1 && axis == k->rank - 1)
+        return node_int(k, 0);
+    return node_pure(k, (Node){.kind = NODE_POSITION, .elem = ELEM_I32, .index = axis});
+}
+
+static Node *coordinate(Lowering *lw, Supply supply, int axis, int rank, Node **position)
+{
+    Kernel *k = lw->k;
+    if (supply == SUPPLY_WARPSIZE)
+        return node_int(k, WARP_SIZE);
+    if (axis >= rank)
+        return node_int(k, supply == SUPPLY_BLKDIM || supply == SUPPLY_BLKCNT);
+    if (supply == SUPPLY_POS)
+        return position ? position[axis] : own_position(k, axis);
+    require_blocks(lw);
+    Node *side = tile_coordinate(k, offsetof(Tile, block), axis);
+    Node *index = tile_coordinate(k, offsetof(Tile, block_index), axis);
+    if (supply == SUPPLY_BLKPOS)
+        return node_binary(k, OP_SUB, own_position(k, axis), node_binary(k, OP_MUL, index, side));
+    Node *last = node_with(k, OP_SUB, tile_coordinate(k, offsetof(Tile, grid), axis), 1);
+    return supply == SUPPLY_BLKDIM ? side
+           : supply == SUPPLY_BLKIDX
+               ? index
+               : node_with(k, OP_ADD, node_binary(k, OP_TRUNC_DIV, last, side), 1);
+}
+
+// The number of coordinates that a supplied parameter takes, or 0 for a plain number.
+static int coordinate_count(const Parameter *parameter, int rank)
+{
+    const TypeSpec *spec = parameter->type;
+    if (spec && spec->kind == SPEC_ARRAY)
+        return spec->fixed ? (int)spec->extents[spec->rank - 1] : rank;
+    bool number = (spec && spec->kind == SPEC_NUMBER) || parameter->supply == SUPPLY_WARPSIZE;
+    return number || rank == 1 ? 0 : rank;
+}
+
+void supply_parameters(Lowering *lw, int rank, bool row, Node **position)
+{
+    const ParameterList *parameters = &lw->frame->function->parameters;
+    for (int p = 0; p < parameters->count; p++) {
+        const Parameter *parameter = &parameters->items[p];
+        if (parameter->supply == SUPPLY_ARGUMENT)
+            continue;
+        int count = coordinate_count(parameter, rank);
+        const Sym **items = sym_members(lw, count);
+        for (int axis = 0; axis < count; axis++)
+            items[axis] = sym_of(lw, coordinate(lw, parameter->supply, axis, rank, position));
+        const Sym *value = count
+                               ? small_vector(lw, items, count)
+                               : sym_of(lw, coordinate(lw, parameter->supply, row, rank, position));
+        if (parameter->type)
+            value = coerce(lw, parameter->type, (Operand){.sym = value}, false, "");
+        bind_variable(lw, parameter->variable, value);
+    }
+}
+
+const Sym *result_cell(Lowering *lw, const Parameter *result, const Sym *array)
+{
+    const Sym **members = sym_members(lw, 1);
+    members[0] = array;
+    bool is_vector = result->type && result->type->kind == SPEC_ARRAY;
+    return sym_new(lw, (Sym){.kind = SYM_SHARED,
+                             .elem = array->elem,
+                             .rank = is_vector,
+                             .members = members,
+                             .member_count = 1});
+}
+
+typedef struct {
+    int rank;
+    bool row;
+} NestedGrid;
+
+static const Sym *run_position(Lowering *lw, Node **index, const Sym *carried, const void *context)
+{
+    const NestedGrid *grid = context;
+    const Sym **bound = save_cells(lw);
+    supply_parameters(lw, grid->rank, grid->row, index);
+    run_body(lw, 0);
+    restore_cells(lw, bound, lw->values.count);
+    return carried;
+}
+
+static const Sym *start_result(Lowering *lw, const Parameter *result)
+{
+    const Sym **zero = sym_members(lw, 1);
+    zero[0] =
+        result->type ? blank_of(lw, result->type) : sym_of(lw, node_real(lw->k, lw->scalar, 0));
+    if (!is_numeric(zero[0]))
+        fail(lw, "the result of a kernel must be a number or have a fixed size");
+    Sym *array =
+        sym_new(lw, *materialise(lw, is_array(zero[0]) ? zero[0] : small_vector(lw, zero, 1), NULL,
+                                 zero[0]->elem));
+    array->loose = false;
+    return result_cell(lw, result, array);
+}
+
+const Sym *lower_nested_launch(Lowering *lw, const OperandList *args, int wanted)
+{
+    if (!lw->frame->on_device)
+        give_up(lw, "it launches a kernel");
+    const Sym *kernel = args->count < 2 ? &sym_none : args->items[args->count - 1].sym;
+    OperandList passed = {args->items + 1, args->count - 2, 0};
+    if (kernel->kind == SYM_FUNCTION && kernel->overload)
+        kernel = choose_overload_for(lw, kernel, &passed);
+    if (!kernel || kernel->kind != SYM_FUNCTION || kernel->function->kind != FUNCTION_KERNEL)
+        fail(lw, "the last argument of a launch must be a kernel");
+    const Sym *sizes = args->items[0].sym;
+    sizes = is_array(sizes) ? as_small(lw, sizes) : sizes;
+    int rank = sizes && is_array(sizes) ? (int)sizes->extents[1]->constant.integer : 1;
+    if (!sizes || !is_numeric(sizes) || rank < 1 || rank > MAX_RANK)
+        give_up(lw, "the rank of this grid is not known");
+    Node *extents[MAX_RANK];
+    for (int axis = 0; axis < rank; axis++)
+        extents[axis] = number_node(lw, is_array(sizes) ? sizes->members[axis] : sizes, ELEM_I32);
+    Frame *frame = ARENA_NEW(lw->arena, Frame);
+    frame->nested_launch = true;
+    enter_function(lw, frame, kernel, &passed, NULL);
+    const ParameterList *results = &kernel->function->results;
+    for (int n = 0; n < results->count; n++)
+        lw->values.items[cell_of(lw, results->items[n].variable)] =
+            start_result(lw, &results->items[n]);
+    NestedGrid grid = {rank, rank == 2 && node_is(extents[0], 1)};
+    fold_indices(lw, rank, extents, &sym_none, run_position, &grid);
+    int count = wanted < results->count ? wanted : results->count;
+    const Sym **values = sym_members(lw, count);
+    for (int n = 0; n < count; n++)
+        values[n] = read_variable(lw, results->items[n].variable);
+    pop_frame(lw);
+    return count == 0 ? &sym_none : count == 1 ? values[0] : sym_tuple(lw, values, count);
+}

@@ -1,0 +1,127 @@
+// Chooses the cheapest way to access each input array that still gives the serial result.
+#include "specialise/lowering.h"
+
+enum { MAX_FOOTPRINT_DEPTH = 32 };
+
+// An index that lies within scale * (the axis's value) + [low, high], which are invariant.
+typedef struct {
+    int64_t scale;
+    Node *low, *high; // NULL if it has no such form.
+} Footprint;
+
+static Footprint scaled(Kernel *k, Footprint f, int64_t factor)
+{
+    int64_t scale = f.scale * factor;
+    if (!f.low || scale > INT16_MAX || scale < -INT16_MAX || factor > INT16_MAX ||
+        factor < -INT16_MAX)
+        return (Footprint){0};
+    return (Footprint){scale, node_with(k, OP_MUL, factor < 0 ? f.high : f.low, factor),
+                       node_with(k, OP_MUL, factor < 0 ? f.low : f.high, factor)};
+}
+
+static Footprint footprint_of(Lowering *lw, Node *index, int axis, int depth)
+{
+    Kernel *k = lw->k;
+    if (index == lw->axis_values[axis] || index->invariant) {
+        Node *rest =
+            index->invariant ? node_convert(k, index, ELEM_I64) : node_whole(k, ELEM_I64, 0);
+        return (Footprint){!index->invariant, rest, rest};
+    }
+    bool bounded = index->kind == NODE_BOUNDED;
+    bool sums = index->kind == NODE_OP && (index->op == OP_ADD || index->op == OP_SUB);
+    bool scales =
+        index->kind == NODE_OP && index->op == OP_MUL && index->operands[1]->kind == NODE_CONSTANT;
+    if (depth == MAX_FOOTPRINT_DEPTH || index->elem != ELEM_I32 || !(bounded || sums || scales))
+        return (Footprint){0};
+    Footprint a = footprint_of(lw, index->operands[bounded], axis, depth + 1);
+    if (scales || !a.low)
+        return scaled(k, a, scales ? index->operands[1]->constant.integer : 1);
+    Footprint b = footprint_of(lw, index->operands[bounded + 1], axis, depth + 1);
+    if (bounded)
+        return b.low && a.scale == b.scale ? (Footprint){a.scale, a.low, b.high} : (Footprint){0};
+    b = scaled(k, b, index->op == OP_ADD ? 1 : -1);
+    if (!b.low)
+        return b;
+    return (Footprint){a.scale + b.scale, node_binary(k, OP_ADD, a.low, b.low),
+                       node_binary(k, OP_ADD, a.high, b.high)};
+}
+
+// All that one position reaches through index `slot` must be narrower than a step along the axis.
+static Node *separates(Lowering *lw, const Use *model, int slot, int axis)
+{
+    Kernel *k = lw->k;
+    Footprint all = footprint_of(lw, model->indices[slot], axis, 0);
+    for (int n = 0; n < lw->uses.count && all.scale != 0; n++) {
+        const Use *use = &lw->uses.items[n];
+        if (use->array != model->array)
+            continue;
+        if (use->remapped || use->count != model->count)
+            return node_bool(k, false);
+        Footprint own = footprint_of(lw, use->indices[slot], axis, 0);
+        if (own.scale != all.scale)
+            return node_bool(k, false);
+        all.low = node_binary(k, OP_MIN, all.low, own.low);
+        all.high = node_binary(k, OP_MAX, all.high, own.high);
+    }
+    if (all.scale == 0)
+        return node_bool(k, false);
+    Node *step = node_with(k, OP_MUL, node_convert(k, lw->axis_steps[axis], ELEM_I64), all.scale);
+    return node_binary(k, OP_LT, node_binary(k, OP_SUB, all.high, all.low),
+                       node_binary(k, OP_MAX, step, node_unary(k, OP_NEG, step)));
+}
+
+Node *ownership_of(Lowering *lw, int array, int axes)
+{
+    Kernel *k = lw->k;
+    const Use *model = lw->uses.items;
+    while (model->array != array)
+        model++;
+    Node *owned = node_bool(k, true);
+    for (int axis = 0; axis < axes; axis++) {
+        Node *apart = node_bool(k, !lw->axis_values[axis]);
+        for (int slot = 0; slot < model->count && !node_is(apart, 1); slot++)
+            apart = node_binary(k, OP_OR, apart, separates(lw, model, slot, axis));
+        owned = node_binary(k, OP_AND, owned, apart);
+    }
+    return owned;
+}
+
+static Plan plan_for(Lowering *lw, int array)
+{
+    const Use *model = NULL;
+    bool combinable = true;
+    bool fixed = true;
+    for (int n = 0; n < lw->uses.count; n++) {
+        const Use *use = &lw->uses.items[n];
+        if (use->array != array)
+            continue;
+        model = model ? model : use;
+        combinable &= use->kind == USE_UPDATE && use->combinable && use->op == model->op;
+        fixed &= use->offset->kind == NODE_CONSTANT;
+    }
+    if (!model || !lw->contract.arrays.items[array].written)
+        return PLAN_READ_ONLY;
+    // A parallel loop tests the condition before it runs; a kernel has to run whatever holds.
+    const Node *owned = ownership_of(lw, array, lw->k->rank);
+    if (node_is(owned, 1) || (lw->k->independent && !node_is(owned, 0) && !combinable))
+        return PLAN_OWNED;
+    if (combinable && fixed && lw->k->subroutines.count == 0)
+        return PLAN_ACCUMULATE;
+    return combinable && model->op == OP_ADD ? PLAN_TARGET : PLAN_ATOMIC;
+}
+
+void plan_arrays(Lowering *lw)
+{
+    bool anything_written = false;
+    bool identities_known = !lw->signature->variant.aliased;
+    for (int n = 0; n < lw->uses.count; n++) {
+        anything_written |= lw->uses.items[n].kind != USE_READ;
+        identities_known &= lw->uses.items[n].array != NO_ARRAY;
+    }
+    Hints *hints = lw->hints;
+    hints->plan_count = lw->contract.arrays.count;
+    hints->plans = ARENA_ARRAY(lw->arena, Plan, hints->plan_count);
+    for (int array = 0; array < hints->plan_count; array++)
+        hints->plans[array] =
+            identities_known || !anything_written ? plan_for(lw, array) : PLAN_ATOMIC;
+}

@@ -1,0 +1,73 @@
+// What an instance is compiled for: a piece of code, and the types of all that it can reach.
+#ifndef QSO_SPECIALISE_SIGNATURE_H
+#define QSO_SPECIALISE_SIGNATURE_H
+
+#include "ir/ir.h"
+#include "types/type.h"
+
+// Extents up to this are part of a type where that pays: on the last axis, and in tiny arrays.
+enum { MAX_KNOWN_EXTENT = 4 };
+
+typedef enum {
+    SUBJECT_KERNEL, // Inputs: the closure, the arguments, then an array for each result.
+    SUBJECT_CALL,   // Inputs: the closure and the arguments.
+    SUBJECT_LOOP,   // Inputs: the running closure, then the LOOP_ numbers below.
+} SubjectKind;
+
+enum { INPUT_CLOSURE, INPUT_FIRST_ARGUMENT };
+enum { LOOP_FIRST = 1, LOOP_STEP, LOOP_COUNT, LOOP_INPUTS };
+
+// The choices that tell instances of one subject apart, besides types. It has no padding.
+typedef struct {
+    uint8_t rank;         // Of a kernel's grid.
+    uint8_t inner_extent; // Of that grid, if it is short; otherwise 0.
+    bool row;             // The grid is [1, n].
+    bool serial;
+    bool parallel; // A loop runs as a kernel.
+    bool huge;     // An offset may need more than 31 bits.
+    bool aliased;  // One array may be several inputs.
+    bool guarded;  // A loop's variables are seen after a failure.
+    bool keep_all; // Code that is not yet written may read a loop's variables.
+} Variant;
+
+typedef LIST(const Type *) TypeList;
+typedef LIST(const Variable *) InputVariables;
+
+typedef struct {
+    SubjectKind kind;
+    const Function *function; // The kernel or function, or the one that holds the loop.
+    const Stmt *loop;
+    Variant variant;
+    TypeList inputs;
+    // The last inputs are the values of these: the variables of a loop, then the globals of every
+    // function that the inputs hold.
+    InputVariables variables;
+} Signature;
+
+bool extent_is_in_type(int64_t extent, bool is_last, int64_t count);
+// The type of an actual value, with its known extents. What compiled code could never use, such as
+// a mixed cell array or a deep structure, is TYPE_ANY.
+const Type *type_of_value(TypeTable *types, Value value);
+
+// The local and global variables that a loop mentions.
+InputVariables loop_variables(Arena *arena, const Stmt *loop);
+
+// Whether the value that a variable has when `loop` starts, or when it ends, may be read.
+bool is_live_into(const Program *program, const Function *function, const Stmt *loop,
+                  const Variable *variable);
+bool is_live_after(const Program *program, const Function *function, const Stmt *loop,
+                   const Variable *variable);
+
+typedef const Type *VariableType(const Variable *variable, void *context);
+// Appends `variables`, and then the globals, to a signature that has its other inputs.
+void signature_complete(Arena *arena, Signature *signature, const InputVariables *variables,
+                        VariableType *type_of, void *context);
+
+// A text that names the signature in any process that loads the same program.
+const char *signature_key(Arena *arena, const Signature *signature);
+// If the instance with that key can serve `actual`, sets `fitted` to its signature. A key serves
+// whatever has more known extents, or a type where it has `??`.
+bool signature_fit(Arena *arena, TypeTable *types, const char *key, const Signature *actual,
+                   Signature *fitted);
+
+#endif

@@ -1,0 +1,170 @@
+// Variables: the cells that hold their symbolic values, and the frames of inlined calls.
+#include "specialise/lowering.h"
+
+enum { MAX_INLINE_DEPTH = 200 };
+
+#define UNASSIGNED "'%s' is used before it has a value"
+
+bool same_variable(const Variable *a, const Variable *b)
+{
+    return a->storage == b->storage && a->slot == b->slot;
+}
+
+int cell_of(Lowering *lw, const Variable *variable)
+{
+    if (variable->storage == STORAGE_LOCAL)
+        return lw->frame->first_cell + variable->slot;
+    const InputVariables *inputs = &lw->signature->variables;
+    for (int n = 0; n < inputs->count; n++) {
+        if (same_variable(inputs->items[n], variable))
+            return n;
+    }
+    give_up(lw, "'%s' is not among the values that it was compiled for", variable->name);
+}
+
+const Sym *peek_variable(Lowering *lw, const Variable *variable)
+{
+    if (variable->storage == STORAGE_CAPTURE)
+        return lw->frame->closure->members[variable->slot];
+    const Sym *sym = lw->values.items[cell_of(lw, variable)];
+    if (sym->kind != SYM_REFERENCE)
+        return sym;
+    return sym_with_mode(lw, lw->values.items[sym->cell], sym->mode);
+}
+
+static PrivateHint *hint_for(const Lowering *lw, const Variable *variable)
+{
+    for (int n = 0; n < lw->hints->privates.count; n++) {
+        if (lw->hints->privates.items[n].variable == variable)
+            return &lw->hints->privates.items[n];
+    }
+    return NULL;
+}
+
+_Noreturn void retry_in_memory(Lowering *lw, const Variable *variable, Elem elem)
+{
+    if (variable->storage != STORAGE_CAPTURE) {
+        const Sym *held = lw->values.items[cell_of(lw, variable)];
+        variable = held->kind == SYM_REFERENCE ? lw->cells.items[held->cell].variable : variable;
+    }
+    PrivateHint *hint = hint_for(lw, variable);
+    if (variable->storage == STORAGE_CAPTURE ||
+        (hint && elem_widened(hint->elem, elem) == hint->elem))
+        give_up(lw, "'%s' holds arrays of different kinds on different paths", variable->name);
+    if (hint)
+        hint->elem = elem_widened(hint->elem, elem);
+    else
+        LIST_PUSH(lw->arena, &lw->hints->privates, (PrivateHint){variable, elem});
+    retry(lw);
+}
+
+static const Sym *read_shared(Lowering *lw, const Variable *variable, const Sym *shared)
+{
+    if (shared->member_count == 0)
+        give_up(lw, "'%s' is read while it is being accumulated", variable->name);
+    const Sym *array = shared->members[0];
+    return shared->rank == 0 ? array_at_flat(lw, array, node_int(lw->k, 0)) : array;
+}
+
+const Sym *read_variable(Lowering *lw, const Variable *variable)
+{
+    const Sym *sym = peek_variable(lw, variable);
+    if ((sym->kind == SYM_NONE || sym->kind == SYM_MAYBE) && variable->storage != STORAGE_CAPTURE &&
+        lw->cells.items[cell_of(lw, variable)].carried)
+        give_up(lw, "'%s' may hold what an earlier iteration left in it", variable->name);
+    if (sym->kind == SYM_NONE && variable->fallback)
+        return lower_expr(lw, variable->fallback);
+    if (sym->kind == SYM_NONE)
+        fail(lw, UNASSIGNED, variable->name);
+    if (sym->kind == SYM_MAYBE && variable->fallback && variable->fallback->kind == EXPR_VARIABLE) {
+        const Sym *outer = peek_variable(lw, variable->fallback->variable);
+        if (outer->kind != SYM_NONE)
+            sym = sym_select(lw, sym->nodes[0], sym->members[0], outer);
+    }
+    if (sym->kind == SYM_MAYBE) {
+        require(lw, sym->nodes[0], arena_format(lw->arena, UNASSIGNED, variable->name), NULL, 0);
+        sym = sym->members[0];
+    }
+    if (sym->kind == SYM_OPAQUE && sym->rank > 0)
+        retry_in_memory(lw, variable, sym->elem);
+    if (sym->kind == SYM_OPAQUE)
+        give_up(lw, "'%s' %s", variable->name, sym->text);
+    return sym->kind == SYM_SHARED ? read_shared(lw, variable, sym) : sym;
+}
+
+static const Sym *own_array(Lowering *lw, const Variable *variable, const Sym *array)
+{
+    const PrivateHint *hint = hint_for(lw, variable);
+    if (hint && !is_local_array(array) && (variable->may_be_written || !lw->frame->on_device))
+        give_up(lw, "'%s' is an array that others can see on some paths only", variable->name);
+    if (!hint && (array->kind == SYM_SMALL || !is_local_array(array)))
+        return array;
+    Cell *cell = &lw->cells.items[cell_of(lw, variable)];
+    if (!cell->slots)
+        cell->slots = ARENA_NEW(lw->arena, Slots);
+    return materialise(lw, array, cell->slots,
+                       hint ? elem_widened(array->elem, hint->elem) : array->elem);
+}
+
+void bind_variable(Lowering *lw, const Variable *variable, const Sym *value)
+{
+    if (variable->storage == STORAGE_CAPTURE)
+        give_up(lw, "it changes the captured variable '%s'", variable->name);
+    bool is_reference_type = value->kind == SYM_RECORD ? value->class_info->kind != CLASS_CONSTANT
+                                                       : !lw->frame->on_device;
+    lw->made_alias |= value->held && is_reference_type;
+    if (is_array(value))
+        value = own_array(lw, variable, value);
+    if (is_local_array(value) || value->kind == SYM_RECORD) {
+        Sym *held = sym_new(lw, *value);
+        held->held = true;
+        held->holder = variable;
+        value = held;
+    }
+    lw->values.items[cell_of(lw, variable)] = value;
+}
+
+void change_variable(Lowering *lw, const Variable *variable, const Sym *value)
+{
+    if (variable->storage == STORAGE_CAPTURE)
+        give_up(lw, "it changes '%s', a small value that a function has captured", variable->name);
+    int cell = cell_of(lw, variable);
+    if (lw->values.items[cell]->kind == SYM_REFERENCE)
+        cell = lw->values.items[cell]->cell;
+    Sym *changed = sym_new(lw, *value);
+    changed->held = true;
+    changed->mode =
+        lw->values.items[cell]->kind == SYM_SMALL ? lw->values.items[cell]->mode : value->mode;
+    lw->values.items[cell] = changed;
+}
+
+void push_frame(Lowering *lw, Frame *frame, const Sym *closure)
+{
+    const Frame *caller = lw->frame;
+    const Function *function = frame->function;
+    int depth = 0;
+    for (const Frame *f = caller; f; f = f->caller)
+        depth++;
+    if (depth > MAX_INLINE_DEPTH)
+        give_up(lw, "its calls nest more than %d deep", MAX_INLINE_DEPTH);
+    frame->closure = closure;
+    frame->first_cell = lw->values.count;
+    frame->on_device = function->kind != FUNCTION_HOST || (caller && caller->on_device);
+    frame->nested_launch |= caller && caller->nested_launch;
+    frame->call_span = lw->span;
+    frame->path =
+        (caller ? caller->path : 0) * 1000003 + lw->span.begin * UINT64_C(8191) + lw->span.end;
+    frame->caller = caller;
+    for (int slot = 0; slot < function->locals.count; slot++) {
+        LIST_PUSH(lw->arena, &lw->values, &sym_none);
+        LIST_PUSH(lw->arena, &lw->cells, (Cell){.variable = function->locals.items[slot]});
+    }
+    lw->frame = frame;
+}
+
+void pop_frame(Lowering *lw)
+{
+    lw->values.count = lw->cells.count = lw->frame->first_cell;
+    lw->span = lw->frame->call_span;
+    lw->frame = (Frame *)lw->frame->caller;
+}

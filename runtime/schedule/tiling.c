@@ -1,0 +1,68 @@
+#include "schedule/tiling.h"
+
+enum {
+    WANTED_TILES = 256,
+    MIN_TILE_WORK = 1 << 16,   // A few microseconds across lanes.
+    MIN_THREAD_WORK = 1 << 18, // Starting the other threads costs about a microsecond.
+    MAX_TILE_POSITIONS = 1 << 18,
+    LANE_MULTIPLE = 64, // Rows are cut only between whole steps.
+    // A stencil on planes larger than this loses the neighbouring planes from its cache.
+    STRIP_POSITIONS = 1 << 12,
+};
+
+static int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static int64_t divide_up(int64_t a, int64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+static void choose_sides(const Job *job, int64_t *sides)
+{
+    const Grid *grid = job->grid;
+    int64_t wanted = least(divide_up(grid->positions, WANTED_TILES), MAX_TILE_POSITIONS);
+    if (wanted < MIN_TILE_WORK / job->cost)
+        wanted = MIN_TILE_WORK / job->cost;
+    int lane_axis = grid->rank - (job->inner_extent ? 2 : 1);
+    int64_t held = 1;
+    for (int axis = grid->rank - 1; axis >= 0; axis--) {
+        bool in_strips = !job->ordered && axis > 0 && axis == lane_axis - 1;
+        int64_t side = divide_up(in_strips ? least(wanted, STRIP_POSITIONS) : wanted, held);
+        if (axis == lane_axis && job->cost < MIN_TILE_WORK)
+            side = divide_up(side, LANE_MULTIPLE) * LANE_MULTIPLE;
+        sides[axis] = axis > lane_axis ? grid->extents[axis] : least(side, grid->extents[axis]);
+        held *= sides[axis];
+    }
+}
+
+Tiling tiling_for(const Job *job)
+{
+    const Grid *grid = job->grid;
+    Tiling tiling = {.rank = grid ? grid->rank : 0, .count = 1};
+    if (!grid)
+        return tiling;
+    for (int axis = 0; axis < grid->rank; axis++)
+        tiling.sides[axis] = job->by_blocks ? grid->block[axis] : grid->extents[axis];
+    if (!job->by_blocks && !job->one_thread)
+        choose_sides(job, tiling.sides);
+    for (int axis = 0; axis < grid->rank; axis++) {
+        tiling.counts[axis] = divide_up(grid->extents[axis], tiling.sides[axis]);
+        tiling.count *= tiling.counts[axis];
+    }
+    tiling.worth_threads = !job->one_thread && grid->positions >= MIN_THREAD_WORK / job->cost;
+    return tiling;
+}
+
+void tiling_place(const Tiling *tiling, const Grid *grid, int64_t number, Tile *tile)
+{
+    for (int axis = tiling->rank - 1; axis >= 0; axis--) {
+        int64_t index = number % tiling->counts[axis];
+        number /= tiling->counts[axis];
+        tile->block_index[axis] = (int)index;
+        tile->begin[axis] = (int)(index * tiling->sides[axis]);
+        tile->end[axis] = (int)least((index + 1) * tiling->sides[axis], grid->extents[axis]);
+    }
+}
