@@ -132,7 +132,7 @@ static Function *copy_lambda(Substitution *outer, const Function *form)
     r->site.function = lambda;
     for (int i = 0; i < form->parameters.count; i++) {
         Parameter parameter = form->parameters.items[i];
-        parameter.variable = lambda->locals.items[parameter.variable->slot];
+        parameter.variable = s.locals[parameter.variable->slot]->variable;
         parameter.default_value = substitute(&s, parameter.default_value);
         LIST_PUSH(r->arena, &lambda->parameters, parameter);
     }

@@ -103,11 +103,12 @@ static void look_inside(Matcher *m, Piece *piece)
 
 static bool match_node(Matcher *m, const Expr *pattern, Piece piece)
 {
-    piece.variable = rule_variable(m->rule, pattern);
-    if (piece.variable >= 0)
-        return match_variable(m, piece);
-    if (piece.parent)
+    if (piece.parent) {
+        piece.variable = rule_variable(m->rule, pattern);
+        if (piece.variable >= 0)
+            return match_variable(m, piece);
         look_inside(m, &piece);
+    }
     const Expr *expr = *piece.slot;
     if (!head_matches(m, pattern, expr) ||
         (expr->kind == EXPR_CALL && !match_argument_names(m, pattern, expr)) ||

@@ -9,7 +9,7 @@ enum {
     MAX_LINEAGE = 1000,
     MAX_NODES = 250000,
     // Later passes recurse over the result, as this one does.
-    MAX_HEIGHT = 2 * MAX_TREE_HEIGHT,
+    MAX_HEIGHT = MAX_TREE_HEIGHT + 500,
     MAX_STACK_BYTES = 5 << 20,
     MAX_NAMED_RULES = 12,
     MAX_REMARK_NODES = 200,

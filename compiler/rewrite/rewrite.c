@@ -3,21 +3,25 @@
 
 #include "rewrite/rewriter.h"
 
-// Sets the module whose rules apply to the function. False for the standard library, which has
-// none.
+// A function of an earlier entry of the REPL is defined again for the rules of the latest one.
+static const Module *module_of(const Program *program, const Function *function)
+{
+    const Module *latest_entry = NULL;
+    for (int i = program->modules.count - 1; i >= 0; i--) {
+        const Module *module = program->modules.items[i];
+        latest_entry = !latest_entry && module->interactive ? module : latest_entry;
+        if (module->source == function->span.source)
+            return module->interactive ? latest_entry : module;
+    }
+    return NULL;
+}
+
+// False for a function of the standard library, in which no rule applies.
 static bool enter_module_of(Rewriter *r, const Function *function)
 {
-    const Program *program = r->batch->program;
-    const Module *module = r->site.module;
-    for (int i = program->modules.count - 1;
-         i >= 0 && !(module && module->source == function->span.source); i--)
-        module = program->modules.items[i];
-    if (!module || module->source != function->span.source || module->rules.count == 0)
+    const Module *module = module_of(r->batch->program, function);
+    if (!module || module->rules.count == 0)
         return false;
-    // A function of an earlier entry is defined again for the rules of this one.
-    for (int i = program->modules.count - 1; module->interactive && i > module->id; i--)
-        if (program->modules.items[i]->interactive)
-            module = program->modules.items[i];
     r->site = (Site){.module = module, .index = index_for(r, module)};
     return true;
 }
