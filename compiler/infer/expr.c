@@ -201,7 +201,7 @@ static const Fact *test_type(Frame *frame, Operands operands)
     bool by_extents = fact->kind == FACT_ARRAY && fact_element_count(fact) == EXTENT_UNKNOWN &&
                       spec->kind == SPEC_ARRAY &&
                       (spec->fixed || (spec->rank > 0 && fact->rank > spec->rank));
-    if (fact->kind == FACT_ANY || fact_is_cell(fact) || by_extents)
+    if (fact->kind == FACT_ANY || (fact_is_cell(fact) && spec->kind == SPEC_ARRAY) || by_extents)
         return fact_number(frame->in, ELEM_BOOL);
     return fact_constant(frame->in, value_bool(fits));
 }
