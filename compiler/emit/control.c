@@ -17,10 +17,10 @@ static void emit_nodes(Emitter *e, const Node *construct);
 
 void emit_abandon(Emitter *e, const char *condition, const char *failure)
 {
-    emit_open(e, "if (UNLIKELY(%s)) {", condition);
-    emit_line(e, "tile->failure = %s;", failure);
-    emit_line(e, e->in_subroutine ? "__builtin_longjmp(tile->unwind, 1);" : "return;");
-    emit_close(e);
+    if (e->in_subroutine)
+        emit_line(e, "if (UNLIKELY(%s)) unwind(tile, %s);", condition, failure);
+    else
+        emit_line(e, "if (UNLIKELY(%s)) { tile->failure = %s; return; }", condition, failure);
 }
 
 static void skip_if_none_active(Emitter *e)
@@ -205,6 +205,12 @@ static void emit_loop(Emitter *e, const Node *loop)
 
 static void emit_report(Emitter *e, const Node *node)
 {
+    if (e->in_subroutine) {
+        for (int n = 0; n < node->count; n++)
+            emit_line(e, "tile->values[%d] = %s;", n, scalar_of(e, node->operands[n]));
+        emit_line(e, "unwind(tile, FAILURE_FIRST_SITE + %d);", node->index);
+        return;
+    }
     EACH_PART(e)
     {
         if (e->width > 1)
@@ -233,15 +239,6 @@ static void emit_accumulate(Emitter *e, const Node *node)
     }
 }
 
-static void emit_call(Emitter *e, const Node *node)
-{
-    Text arguments = {.arena = e->arena};
-    for (int n = 0; n < node->count; n++)
-        text_format(&arguments, ", %s", scalar_of(e, node->operands[n]));
-    declare(e, FORMAT(e, "Results%d", node->index), scalar_of(e, node),
-            FORMAT(e, "subroutine%d(tile%s)", node->index, text_string(&arguments)), node);
-}
-
 static void emit_effect(Emitter *e, const Node *node)
 {
     switch (node->kind) {
@@ -265,7 +262,7 @@ static void emit_effect(Emitter *e, const Node *node)
         break;
     case NODE_STOP:
         if (e->in_subroutine)
-            emit_line(e, "__builtin_longjmp(tile->unwind, 1);");
+            emit_line(e, "unwind(tile, 0);");
         else
             emit_line(e, "goto %s;", e->waiting);
         break;

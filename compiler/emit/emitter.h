@@ -72,6 +72,8 @@ void declare(Emitter *e, const char *type, const char *name, const char *value, 
 const char *scalar_op(Emitter *e, Op op, Elem elem, const char *a, const char *b);
 const char *vector_op(Emitter *e, Op op, Elem elem, const char *a, const char *b);
 
+// Whether this is a remapped run of consecutive indices, or an offset by one into a single row.
+bool is_in_window(const Emitter *e, const Node *node);
 void emit_pure(Emitter *e, const Node *node);
 void emit_access(Emitter *e, const Node *node);
 void emit_reserve(Emitter *e, const Node *node);
@@ -81,6 +83,9 @@ const char *scratch_slot(Emitter *e, const Node *reserve);
 void emit_abandon(Emitter *e, const char *condition, const char *failure);
 void emit_region(Emitter *e, const Node *region);
 void emit_barrier(Emitter *e, const Node *barrier);
+void emit_subroutines(Emitter *e);
+void emit_call(Emitter *e, const Node *call);
+const char *call_result(Emitter *e, const Node *call, int number);
 void measure_lifetimes(Emitter *e, const Node *body);
 
 #endif

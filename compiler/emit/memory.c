@@ -28,7 +28,7 @@ static void locate_private(Emitter *e, Access *a, int part)
 {
     const Node *offset = a->node->operands[ACCESS_OFFSET];
     int all_lanes = e->width * e->parts;
-    a->offsets = FORMAT(e, "(%s * %d + steps%d - step)", a->offsets, all_lanes, part);
+    a->offsets = FORMAT(e, "(%s * %d + steps%d - (i32)step)", a->offsets, all_lanes, part);
     if (is_uniform(e, offset)) {
         a->stride = 1;
         a->address =
@@ -78,25 +78,25 @@ static const char *gather(Emitter *e, const Access *a, const char *base, const c
     return FORMAT(e, "GATHER(%s, %s, %s, %s, %s)", a->type, a->real, base, offsets, a->mask);
 }
 
-static const char *remapped_load(Emitter *e, const Access *a, int part)
+// Near an edge the remapped lanes still lie close together, so one load and a shuffle reach them.
+static const char *window_load(Emitter *e, const Access *a, const char *bits, int part)
 {
-    const Node *node = a->node;
-    const Node *index = node->operands[REMAPPED_INDEX];
-    const Node *extent = node->operands[REMAPPED_EXTENT];
-    const char *row = address_of(e, node, scalar_of(e, node->operands[ACCESS_OFFSET]));
-    const char *first = FORMAT(e, "(%s + (step + %dLL))", scalar_of(e, index), part * e->width);
-    const char *remapped = FORMAT(e, "remap_lanes_%s(%s, %s)", access_name(node->mode),
-                                  vector_of(e, index, part), vector_of(e, extent, part));
-    return FORMAT(e, "%s >= 0 && %s + LANES <= %s ? %s : %s", first, first, scalar_of(e, extent),
-                  contiguous_load(e, a, FORMAT(e, "(%s + %s)", row, first)),
-                  gather(e, a, row, remapped));
+    const Node *offset = a->node->operands[ACCESS_OFFSET];
+    int remap = offset->operands[2]->id;
+    const char *window =
+        address_of(e, a->node, FORMAT(e, "row%d + window%d_%d", offset->id, remap, part));
+    return FORMAT(
+        e, "!UNLIKELY(window%d_%d < 0) && %s ? PERMUTE(%s, %s, LOAD(%s, %s, %s), places%d_%d) : %s",
+        remap, part, scalar_of(e, a->node->operands[ACCESS_GUARD]), a->type, bits, a->stored,
+        a->type, window, remap, part, gather(e, a, a->base, a->offsets));
 }
 
 static const char *vector_load(Emitter *e, const Access *a, int part)
 {
     const char *bits = elem_size(a->node->stored) == 8 ? "i64" : "i32";
-    if (access_remaps(a->node->mode))
-        return remapped_load(e, a, part);
+    if (a->node->space != SPACE_PRIVATE && is_in_window(e, a->node->operands[ACCESS_OFFSET]) &&
+        is_uniform(e, a->node->operands[ACCESS_GUARD]))
+        return window_load(e, a, bits, part);
     if (a->address && a->stride == 1)
         return contiguous_load(e, a, a->address);
     if (a->address && a->full && a->stride == -1)

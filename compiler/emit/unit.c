@@ -9,39 +9,45 @@ extern const char qso_prelude_scalar[], qso_prelude_types[], qso_prelude_lane_ma
 #define QUOTE(...) #__VA_ARGS__
 #define QUOTE_EXPANDED(...) QUOTE(__VA_ARGS__)
 
-// Interleaving hides the latency of a loop's recurrence, until its values outgrow the registers.
-enum { SMALL_LOOP_VALUES = 12, MEDIUM_LOOP_VALUES = 120, INTERLEAVED_NODE_LIMIT = 1500 };
-enum { STATE_BYTES = 64 };
+enum { MAX_PARTS = 4, INTERLEAVED_NODE_LIMIT = 1500, STATE_BYTES = 64 };
 
 typedef struct {
     const Emitter *emitter;
-    int nodes, varying_nodes;
-    int busiest_loop; // The varying values in the innermost loop that has most.
-    bool has_loop;
+    int nodes;
+    int carried; // The most vectors that an innermost loop carries from one iteration to the next.
+    bool has_loop, diverges;
 } Census;
 
 static void count_node(Node *node, void *context)
 {
     Census *census = context;
     census->nodes++;
-    census->varying_nodes += is_varying(census->emitter, node);
     if (node->kind != NODE_LOOP)
         return;
     Census inner = {.emitter = census->emitter};
     kernel_walk(node, count_node, &inner);
-    if (!inner.has_loop && inner.varying_nodes > census->busiest_loop)
-        census->busiest_loop = inner.varying_nodes;
+    int carried = 0;
+    for (int n = 0; n < node->phis.count && !inner.has_loop; n++)
+        carried += node->phis.items[n]->live && is_varying(census->emitter, node->phis.items[n]);
+    census->carried = carried > census->carried ? carried : census->carried;
+    census->diverges |= census->emitter->lanes.of[node->id].leaks;
     census->has_loop = true;
 }
 
+// Several vectors at once hide the latency of a loop's recurrence, as long as they fit the
+// registers. Lanes that have left a divergent loop wait for all the others, so it takes fewer.
 static int interleaving(const Emitter *e)
 {
     Census census = {.emitter = e};
     kernel_walk(e->kernel->interior, count_node, &census);
-    if (e->width == 1 || e->kernel->by_blocks || census.busiest_loop == 0 ||
-        census.busiest_loop > MEDIUM_LOOP_VALUES || census.nodes > INTERLEAVED_NODE_LIMIT)
+    if (e->width == 1 || e->kernel->by_blocks || census.carried == 0 ||
+        census.nodes > INTERLEAVED_NODE_LIMIT)
         return 1;
-    return census.busiest_loop <= SMALL_LOOP_VALUES && e->isa == ISA_AVX512 ? 4 : 2;
+    int registers = e->isa == ISA_AVX512 ? 32 : 16;
+    int parts = census.diverges ? MAX_PARTS / 2 : MAX_PARTS;
+    while (parts > 1 && parts * census.carried > registers / 2)
+        parts /= 2;
+    return parts;
 }
 
 static void choose_lanes(Emitter *e)
@@ -49,10 +55,10 @@ static void choose_lanes(Emitter *e)
     Kernel *k = e->kernel;
     bool single = k->rank == 0 || k->one_lane;
     e->lanes = analyse_lanes(k, single);
-    single |= e->lanes.needs_single_lane;
-    if (!single)
-        fold_remapped_loads(k, &e->lanes);
-    e->lanes = analyse_lanes(k, single);
+    if (e->lanes.needs_single_lane) {
+        single = true;
+        e->lanes = analyse_lanes(k, single);
+    }
     int register_bytes = e->isa == ISA_AVX512 ? 64 : e->isa == ISA_AVX2 ? 32 : 16;
     e->width = single ? 1 : register_bytes / (e->lanes.has_wide_values ? 8 : 4);
 }
@@ -82,47 +88,6 @@ static void emit_preludes(const Emitter *e, Text *out)
     text_add(out, text_string(&e->declarations));
 }
 
-static const char *subroutine_header(Emitter *e, int index)
-{
-    const NodeList *parameters = &e->kernel->subroutines.items[index]->parameters;
-    Text header = {.arena = e->arena};
-    text_format(&header, "static inline Results%d subroutine%d(Tile *tile", index, index);
-    for (int n = 0; n < parameters->count; n++)
-        text_format(&header, ", %s %s", c_type(parameters->items[n]->elem),
-                    scalar_of(e, parameters->items[n]));
-    text_add(&header, ")");
-    return text_string(&header);
-}
-
-static void emit_subroutines(Emitter *e)
-{
-    const Kernel *k = e->kernel;
-    for (int index = 0; index < k->subroutines.count; index++) {
-        const NodeList *results = &k->subroutines.items[index]->body->phis;
-        emit_open(e, "typedef struct {");
-        for (int n = 0; n < results->count; n++)
-            emit_line(e, "%s r%d;", c_type(results->items[n]->elem), n);
-        e->indent--;
-        emit_line(e, "} Results%d;", index);
-        emit_line(e, "%s;", subroutine_header(e, index));
-    }
-    e->in_subroutine = true;
-    for (int index = 0; index < k->subroutines.count; index++) {
-        const Node *body = k->subroutines.items[index]->body;
-        emit_open(e, "%s {", subroutine_header(e, index));
-        emit_line(e, "const volatile int *interrupt = tile->interrupt;");
-        emit_line(e, "const int exclusive = tile->exclusive;");
-        emit_abandon(e, "*interrupt", "FAILURE_INTERRUPTED");
-        emit_region(e, body);
-        Text results = {.arena = e->arena};
-        for (int n = 0; n < body->phis.count; n++)
-            text_format(&results, "%s, ", scalar_of(e, body->phis.items[n]));
-        emit_line(e, "return (Results%d){%s};", index, text_string(&results));
-        emit_close(e);
-    }
-    e->in_subroutine = false;
-}
-
 static void emit_body(Emitter *e, const Node *body, int parts, const char *active)
 {
     e->parts = parts;
@@ -130,7 +95,7 @@ static void emit_body(Emitter *e, const Node *body, int parts, const char *activ
     e->finish = e->waiting = FORMAT(e, "finish%d", body->id);
     e->scope.count = 0;
     for (int part = 0; e->width > 1 && part < parts; part++) {
-        emit_line(e, "const vi32 steps%d = step + %d + LANEWISE(i32, lane);", part,
+        emit_line(e, "const vi32 steps%d = (i32)step + %d + LANEWISE(i32, lane);", part,
                   part * e->width);
         declare(e, "mask", FORMAT(e, "m%d", part), active ? active : "mask_of(1)", NULL);
     }
@@ -161,9 +126,14 @@ static void note_report(Node *node, void *found)
     *(bool *)found |= node->kind == NODE_REPORT;
 }
 
-static void emit_step(Emitter *e, const Node *body, int parts, const char *active,
-                      const char *count)
+static void emit_step(Emitter *e, const Node *body, int parts, const char *active)
 {
+    if (e->kernel->has_barrier) {
+        emit_line(e, "char *state = (char *)tile->scratch[0].data + ++warp * STATE_BYTES;");
+        emit_line(e, "if (!round) *(int *)state = 0;");
+    }
+    if (e->kernel->subroutines.count > 0)
+        emit_note_position(e);
     emit_body(e, body, parts, active);
     bool reports = false;
     kernel_walk(body, note_report, &reports);
@@ -173,7 +143,6 @@ static void emit_step(Emitter *e, const Node *body, int parts, const char *activ
         emit_line(e, "return;");
         emit_close(e);
     }
-    emit_line(e, "step += %s;", count);
 }
 
 // The condition under which a row may have interior positions.
@@ -205,20 +174,23 @@ static void emit_row(Emitter *e, int parts)
               scalar_of(e, k->interior_end[axis]), inner);
     emit_line(e, "const i64 last_inside = (end_inside < row_end ? end_inside : row_end) - %d;",
               span);
-    emit_open(e, "for (int step = begin%d * %d; step < row_end;) {", axis, inner);
-    if (k->has_barrier) {
-        emit_line(e, "char *state = (char *)tile->scratch[0].data + ++warp * STATE_BYTES;");
-        emit_line(e, "if (!round) *(int *)state = 0;");
-    }
-    if (k->subroutines.count > 0)
-        emit_note_position(e);
-    emit_open(e, "if (step >= first_inside && step <= last_inside) {");
-    emit_step(e, k->interior, parts, NULL, FORMAT(e, "%d", span));
-    emit_line(e, "continue;");
+    emit_open(e, "for (i64 step = begin%d * %d; step < row_end; step += %d) {", axis, inner,
+              e->width);
+    // A loop of its own lets the C compiler keep one register for each address.
+    emit_open(e, "if (step >= first_inside) for (; step <= last_inside; step += %d) {", span);
+    emit_step(e, k->interior, parts, NULL);
     emit_close(e);
+    // Stepping back over positions that have run spares the masks for the rest of the interior.
+    if (k->repeatable && span > 1)
+        emit_line(
+            e,
+            "if (step >= first_inside && step < last_inside + %d && last_inside >= first_inside "
+            "&& last_inside >= begin%d * %d) { step = last_inside - %d; continue; }",
+            span, axis, inner, e->width);
+    emit_line(e, "if (step >= row_end) break;");
     emit_line(e, "const int count = row_end - step < %d ? row_end - step : %d;", e->width,
               e->width);
-    emit_step(e, k->body, 1, "first_lanes(count)", "count");
+    emit_step(e, k->body, 1, "first_lanes(count)");
     emit_close(e);
 }
 
@@ -345,7 +317,6 @@ int emit_kernel(Kernel *kernel, Isa isa, const char *symbol, Text *out)
     if (kernel->subroutines.count == 0) {
         emit_entry(&e, FORMAT(&e, "void %s", symbol));
     } else {
-        // A failure deep in a recursion jumps straight out, so calls need no test.
         emit_subroutines(&e);
         emit_entry(&e, "static __attribute__((noinline)) void run");
         emit_open(&e, "void %s(Tile *tile) {", symbol);

@@ -184,7 +184,7 @@ static const char *scalar_expression(Emitter *e, const Node *node)
     case NODE_POSITION:
         return position(e, node);
     case NODE_RESULT:
-        return FORMAT(e, "%s.r%d", in[0], node->index);
+        return call_result(e, node->operands[0], node->index);
     case NODE_OP:
         return scalar_op(e, node->op, node->operands[0]->elem, in[0], in[1]);
     case NODE_FMA:
@@ -205,6 +205,35 @@ static const char *scalar_expression(Emitter *e, const Node *node)
     }
 }
 
+bool is_in_window(const Emitter *e, const Node *node)
+{
+    if (node->kind == NODE_OFFSET)
+        return is_uniform(e, node->operands[0]) && is_uniform(e, node->operands[1]) &&
+               node->operands[2]->kind == NODE_REMAP && is_in_window(e, node->operands[2]);
+    int64_t stride = 0;
+    return node->kind == NODE_REMAP && is_uniform(e, node->operands[1]) &&
+           lane_stride(e->kernel, &e->lanes.of[node->operands[0]->id], &stride) && stride == 1;
+}
+
+// These are declared beside their node, so that they leave a loop when it does.
+static void declare_window(Emitter *e, const Node *node, int part)
+{
+    const char *extent = scalar_of(e, node->operands[1]);
+    if (node->kind == NODE_OFFSET) {
+        if (part == 0)
+            declare(e, "i64", FORMAT(e, "row%d", node->id),
+                    FORMAT(e, "%s * %s", scalar_of(e, node->operands[0]), extent), node);
+        return;
+    }
+    const char *window = FORMAT(e, "window%d_%d", node->id, part);
+    const char *lanes = vector_of(e, node, part);
+    const char *first =
+        FORMAT(e, "%s + step + %d", scalar_of(e, node->operands[0]), part * e->width);
+    declare(e, "i32", window, FORMAT(e, "window_of(%s, %s, %s)", lanes, first, extent), node);
+    declare(e, "vi32", FORMAT(e, "places%d_%d", node->id, part),
+            FORMAT(e, "%s - %s", lanes, window), node);
+}
+
 void emit_pure(Emitter *e, const Node *node)
 {
     if (node->kind == NODE_CONSTANT || node->kind == NODE_SCRATCH)
@@ -216,5 +245,7 @@ void emit_pure(Emitter *e, const Node *node)
     EACH_PART(e)
     {
         define(e, node, part, vector_expression(e, node, part));
+        if (is_in_window(e, node))
+            declare_window(e, node, part);
     }
 }

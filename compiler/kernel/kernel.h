@@ -51,10 +51,8 @@ typedef enum {
 #undef NODE_ENUMERATOR
 } NodeKind;
 
-// The operands of a memory access. A load with a remapping `mode` has the offset of its row, then
-// a last index and extent, which it remaps itself.
+// The operands of a memory access.
 enum { ACCESS_BASE, ACCESS_OFFSET, ACCESS_GUARD, ACCESS_VALUE, ACCESS_EXPECTED };
-enum { REMAPPED_INDEX = ACCESS_VALUE, REMAPPED_EXTENT };
 
 typedef enum {
     SPACE_GLOBAL,
@@ -111,6 +109,7 @@ typedef struct {
     bool one_lane;    // Positions must run in order, or offsets need 64 bits.
     bool by_blocks;   // Each tile is one block.
     bool has_barrier;
+    bool repeatable; // Running a position twice changes nothing.
     int scratch_count;
     LIST(Accumulator) accumulators;
     LIST(Subroutine *) subroutines;

@@ -5,9 +5,6 @@
 // break out of, and those are varying.
 #include "passes/lanes.h"
 
-#include "kernel/build.h"
-#include "passes/passes.h"
-
 #include <stdlib.h>
 
 enum { MAX_LANE_SLOPE = 1 << 16 };
@@ -213,42 +210,4 @@ Lanes analyse_lanes(const Kernel *k, bool single)
     if (k->interior)
         kernel_walk(k->interior, note_needs, &a);
     return a.lanes;
-}
-
-typedef struct {
-    Kernel *kernel;
-    const Lanes *lanes;
-} Folder;
-
-static void fold_load(Node *node, void *context)
-{
-    const Folder *f = context;
-    Kernel *k = f->kernel;
-    if (node->kind != NODE_LOAD || node->space == SPACE_PRIVATE || k->inner_extent > 1)
-        return;
-    Node *offset = node->operands[ACCESS_OFFSET];
-    if (offset->kind != NODE_OFFSET || offset->operands[2]->kind != NODE_REMAP)
-        return;
-    Node *remap = offset->operands[2];
-    const Lane *of = f->lanes->of;
-    const Lane *index = &of[remap->operands[0]->id];
-    if (of[offset->operands[0]->id].spread != SPREAD_UNIFORM ||
-        of[remap->operands[1]->id].spread != SPREAD_UNIFORM || index->spread != SPREAD_LINEAR ||
-        index->slope != 1)
-        return;
-    Node *row = node_offset(k, offset->operands[0], offset->operands[1], node_int(k, 0));
-    Node *operands[] = {node->operands[ACCESS_BASE], row, node->operands[ACCESS_GUARD],
-                        remap->operands[0], remap->operands[1]};
-    node->operands = arena_copy(k->arena, operands, COUNT(operands), sizeof(Node *));
-    node->count = COUNT(operands);
-    node->mode = remap->mode;
-}
-
-void fold_remapped_loads(Kernel *k, const Lanes *lanes)
-{
-    Folder folder = {k, lanes};
-    kernel_walk(k->body, fold_load, &folder);
-    if (k->interior)
-        kernel_walk(k->interior, fold_load, &folder);
-    schedule_kernel(k);
 }

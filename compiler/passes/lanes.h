@@ -32,8 +32,4 @@ Lanes analyse_lanes(const Kernel *k, bool single);
 // How many elements apart the lanes of a linear offset are. False if they are not evenly spaced.
 bool lane_stride(const Kernel *k, const Lane *offset, int64_t *stride);
 
-// Lets each load whose last index is a remapped run of consecutive positions do the remapping
-// itself, so that it can use a plain load wherever the run is in range. Schedules again.
-void fold_remapped_loads(Kernel *k, const Lanes *lanes);
-
 #endif

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MAX_DOUBLED_SIZE = 200 };
+
 typedef struct {
     Lowering *lw;
     const OperandList *args;
@@ -282,12 +284,14 @@ static const Sym *call_closure(Lowering *lw, const Sym *closure, const OperandLi
     const Function *function = closure->function;
     if (function->kind == FUNCTION_KERNEL)
         fail(lw, "the kernel '%s' is started by parallel_do, not called", function->name);
-    for (const Frame *f = lw->frame; f && !types; f = f->caller) {
-        bool holds_loop = !f->caller && lw->signature->kind == SUBJECT_LOOP;
-        if (f->function == function && !holds_loop)
-            return call_subroutine(lw, closure, args, wanted);
-    }
-    return inline_call(lw, closure, args, types, wanted);
+    int active = 0;
+    for (const Frame *f = lw->frame; f; f = f->caller)
+        active += f->function == function && (f->caller || lw->signature->kind != SUBJECT_LOOP);
+    // A subroutine holds a short function's body twice, which halves the calls that it makes.
+    bool doubles = lw->depth_left && lw->frame->opens_subroutine &&
+                   lw->frame->function == function && size_of(&function->body) <= MAX_DOUBLED_SIZE;
+    return active > 0 && !types && !doubles ? call_subroutine(lw, closure, args, wanted)
+                                            : inline_call(lw, closure, args, types, wanted);
 }
 
 // The built-in that the callee's name would mean if the program had not defined it.

@@ -5,7 +5,7 @@
 #include "ir/walk.h"
 
 // In expression nodes, over all the copies that unrolling makes.
-enum { UNROLL_BUDGET = 600, CALL_SIZE = 60, MAX_TRIALS = 64 };
+enum { UNROLL_BUDGET = 600, CALL_SIZE = 60, TYPICAL_TRIPS = 6, MAX_TRIALS = 64 };
 
 typedef struct {
     const Stmt *stmt;
@@ -30,10 +30,18 @@ static bool measure_expr(Walker *walker, Expr **slot)
 static bool measure_stmt(Walker *walker, Stmt *stmt)
 {
     bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_REPEAT;
-    *(int64_t *)walker->context += stmt->kind == STMT_BARRIER ? UNROLL_BUDGET
-                                   : is_loop                  ? CALL_SIZE
-                                                              : 0;
-    return true;
+    // An inner loop counts as if it were unrolled, since it is the one that gains most from that.
+    int64_t inner = is_loop ? TYPICAL_TRIPS * size_of(&stmt->loop.body) : 0;
+    *(int64_t *)walker->context +=
+        stmt->kind == STMT_BARRIER || inner > UNROLL_BUDGET ? UNROLL_BUDGET : inner;
+    return !is_loop;
+}
+
+int64_t size_of(const StmtList *block)
+{
+    int64_t size = 0;
+    walk_block(&(Walker){measure_expr, measure_stmt, &size}, block);
+    return size;
 }
 
 static bool is_worth_unrolling(const Lowering *lw, const Loop *loop)
@@ -41,8 +49,7 @@ static bool is_worth_unrolling(const Lowering *lw, const Loop *loop)
     if (!loop->count || loop->count->kind != NODE_CONSTANT ||
         (uint64_t)loop->count->constant.integer > MAX_UNROLLED_COUNT)
         return false;
-    int64_t size = 0;
-    walk_block(&(Walker){measure_expr, measure_stmt, &size}, &loop->stmt->loop.body);
+    int64_t size = size_of(&loop->stmt->loop.body);
     int64_t count = loop->count->constant.integer;
     return count <= 1 || size * count * lw->unrolled <= UNROLL_BUDGET ||
            (loop->sequence && loop->sequence->kind == SYM_TUPLE);

@@ -109,7 +109,8 @@ typedef struct Frame {
     const Sym *closure;
     int first_cell;
     bool on_device;
-    bool binding;       // Its arguments or results are being converted, which the call answers for.
+    bool binding; // Its arguments or results are being converted, which the call answers for.
+    bool opens_subroutine;
     bool nested_launch; // It is, or is called by, a kernel that another kernel launched.
     Merge *returns, *breaks, *continues;
     Span call_span;
@@ -373,6 +374,8 @@ void admit(Lowering *lw, const Sym *array, Elem elem);
 
 // Decides how each input array is accessed, from the uses that a complete attempt recorded.
 void plan_arrays(Lowering *lw);
+// Whether nothing that a position writes is read by any.
+bool is_repeatable(const Lowering *lw);
 // A condition, the same for the whole launch, under which positions that differ on one of the
 // first `axes` axes touch different elements of the array.
 Node *ownership_of(Lowering *lw, int array, int axes);
@@ -453,6 +456,8 @@ const Sym *stack_items(Lowering *lw, const Sym **items, int count);
 
 // statement.c and loop.c: each returns whether control comes out of it.
 
+// About how much code a block makes, in expression nodes.
+int64_t size_of(const StmtList *block);
 bool lower_block(Lowering *lw, const StmtList *block);
 bool lower_loop(Lowering *lw, const Stmt *stmt);
 bool lower_loop_over(Lowering *lw, const Stmt *stmt, const SymRange *range);

@@ -110,6 +110,20 @@ static Plan plan_for(Lowering *lw, int array)
     return combinable && model->op == OP_ADD ? PLAN_TARGET : PLAN_ATOMIC;
 }
 
+bool is_repeatable(const Lowering *lw)
+{
+    if (lw->k->accumulators.count > 0 || lw->k->by_blocks || lw->stores_field ||
+        lw->signature->variant.aliased)
+        return false;
+    for (int n = 0; n < lw->uses.count; n++) {
+        const Use *use = &lw->uses.items[n];
+        if (use->array == NO_ARRAY || use->kind == USE_UPDATE ||
+            (use->kind == USE_READ && lw->contract.arrays.items[use->array].written))
+            return false;
+    }
+    return true;
+}
+
 void plan_arrays(Lowering *lw)
 {
     bool anything_written = false;

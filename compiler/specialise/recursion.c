@@ -68,7 +68,11 @@ static void lower_body(Lowering *lw, void *context)
     for (int n = 1; n < body->call->member_count; n++)
         LIST_PUSH(lw->arena, &args,
                   (Operand){body->call->members[n], NULL, body->names->items[n - 1].name});
-    body->result = inline_call(lw, body->call->members[0], &args, NULL, body->wanted);
+    Frame *frame = ARENA_NEW(lw->arena, Frame);
+    frame->opens_subroutine = true;
+    enter_function(lw, frame, body->call->members[0], &args, NULL);
+    body->result = run_body(lw, body->wanted);
+    pop_frame(lw);
 }
 
 static void return_result(Lowering *lw, Node *region, const Sym *result)

@@ -123,6 +123,7 @@ static void finish_kernel(Lowering *lw)
 {
     if (lw->made_alias && lw->changed_local)
         give_up(lw, "it changes a small array or a record that has two names");
+    lw->k->repeatable = is_repeatable(lw);
     int used = 0;
     if (lw->signature->kind == SUBJECT_KERNEL)
         lw->contract.output_words = lw->k->accumulators.count;

@@ -88,6 +88,14 @@ INLINE int report(Tile *tile, int failure, int lane)
     return 1;
 }
 
+// Leaves a recursion at once, so that calls need no test. A failure of 0 is already recorded.
+static __attribute__((noinline, cold, noreturn, unused)) void unwind(Tile *tile, int failure)
+{
+    if (failure)
+        report(tile, failure, 0);
+    __builtin_longjmp(tile->unwind, 1);
+}
+
 INLINE int reserve(Tile *tile, i64 slot, i64 bytes, int zero)
 {
     const Scratch *scratch = &tile->scratch[slot];

@@ -30,8 +30,14 @@
 #ifdef __clang__
 #define PICK(T, Bits, a, b, from)                                                                  \
     LANEWISE(T, (from) < LANES ? (a)[(from) % LANES] : (b)[(from) % LANES])
+#define PERMUTE(T, Bits, a, places)                                                                \
+    ({                                                                                             \
+        v##T source_ = (a);                                                                        \
+        LANEWISE(T, source_[(places)[lane]]);                                                      \
+    })
 #else
 #define PICK(T, Bits, a, b, from) __builtin_shuffle(a, b, LANEWISE(Bits, from))
+#define PERMUTE(T, Bits, a, places) __builtin_shuffle(a, CONVERT(Bits, places))
 #endif
 
 // Every `stride`-th element, from whole loads. The last load ends at the last element wanted.
@@ -86,6 +92,15 @@ REMAP_LANES(circular, i + n, i - n)
 REMAP_LANES(mirror, -i, 2 * n - 1 - i)
 REMAP_LANES(reflect, -i, 2 * n - 2 - i)
 REMAP_LANES(symmetric, -1 - i, 2 * n - 1 - i)
+
+// The start of LANES consecutive elements of an axis that hold all these indices, or -1. They were
+// consecutive from `first` before they were remapped.
+INLINE i32 window_of(vi32 remapped, i64 first, i32 n)
+{
+    i32 low = remapped[0] < remapped[LANES - 1] ? remapped[0] : remapped[LANES - 1];
+    i32 start = first < 0 && first > -LANES ? 0 : low < n - LANES ? low : n - LANES;
+    return lane_bits(in_range(remapped - start, SPLAT(i32, LANES))) == ALL_BITS ? start : -1;
+}
 
 // The C library's vector exp leaves the vector unit for arguments below -87, which weights and
 // Gaussians often have. This one is 2^n e^r with |r| <= ln(2)/2 and a Taylor series: within 1 ulp.
