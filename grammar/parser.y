@@ -41,21 +41,21 @@ static void yyerror(const Span *span, Parser *p, const char *message);
 %token <const Token *>
     NAME "a name"  NUMBER "a number"  STRING "a string"  META "a meta function"
     ATTRIBUTE "an attribute"
-    PRODUCT "`*`"  DOT_POWER "`.^`"  ORDERING "`<`"  EQUALITY "`==`"  AND "`&&`"  OR "`||`"
-    UPDATE "`+=`"  '+'  '-'  '^'  '\\'
+    PRODUCT "'*'"  DOT_POWER "'.^'"  ORDERING "'<'"  EQUALITY "'=='"  AND "'&&'"  OR "'||'"
+    UPDATE "'+='"  '+'  '-'  '^'  '\\'
 %token
     NEWLINE "the end of the statement"
-    DOTS "`..`"  ELLIPSIS "`...`"  ARROW "`->`"  NAMES "`:=`"  ANY "`??`"  CELL_END "`'`"
-    PARAMETERS "a parameter list"  OTHERWISE "`:` and the other value"
-    ARM "`|`"  ARM_ARROW "`->` after the label"
-    IF "`if`"  ELSEIF "`elseif`"  ELSE "`else`"  END "`end`"  FOR "`for`"  WHILE "`while`"
-    REPEAT "`repeat`"  UNTIL "`until`"  MATCH "`match`"  WITH "`with`"  TRY "`try`"
-    CATCH "`catch`"  BREAK "`break`"  CONTINUE "`continue`"  RETURN "`return`"
-    FUNCTION "`function`"  KERNEL "`__kernel__`"  DEVICE "`__device__`"  TYPE "`type`"
-    CLASS "`class`"  MUTABLE "`mutable`"  DYNAMIC "`dynamic`"  IMPORT "`import`"
-    FROM "`from`"
-    PRINT "`print`"  SYNCTHREADS "`syncthreads`"  REDUCTION "`reduction`"  WHERE "`where`"
-    SYMBOLIC "`symbolic`"
+    DOTS "'..'"  ELLIPSIS "'...'"  ARROW "'->'"  NAMES "':='"  ANY "'??'"  CELL_END "a closing apostrophe"
+    PARAMETERS "a parameter list"  OTHERWISE "':' and the other value"
+    ARM "'|'"  ARM_ARROW "'->' after the label"
+    IF "'if'"  ELSEIF "'elseif'"  ELSE "'else'"  END "'end'"  FOR "'for'"  WHILE "'while'"
+    REPEAT "'repeat'"  UNTIL "'until'"  MATCH "'match'"  WITH "'with'"  TRY "'try'"
+    CATCH "'catch'"  BREAK "'break'"  CONTINUE "'continue'"  RETURN "'return'"
+    FUNCTION "'function'"  KERNEL "'__kernel__'"  DEVICE "'__device__'"  TYPE "'type'"
+    CLASS "'class'"  MUTABLE "'mutable'"  DYNAMIC "'dynamic'"  IMPORT "'import'"
+    FROM "'from'"
+    PRINT "'print'"  SYNCTHREADS "'syncthreads'"  REDUCTION "'reduction'"  WHERE "'where'"
+    SYMBOLIC "'symbolic'"
 
 %nterm <Node *> block statement simple_statement condition else_part for_header match_header arms
     arm handler function_header signature results type_parameters parameter_list parameters

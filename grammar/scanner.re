@@ -44,7 +44,7 @@ static Token stray(const Scanner *s, const char *help)
     uint32_t code = 0;
     utf8_decode(text, (size_t)length, &code);
     if (code > ' ' && code < 0x7F)
-        return invalid(s, arena_format(s->arena, "unexpected `%.*s`", length, text), help);
+        return invalid(s, arena_format(s->arena, "unexpected '%.*s'", length, text), help);
     return invalid(s, arena_format(s->arena, "unexpected character U+%04X", code), help);
 }
 
@@ -80,7 +80,7 @@ static Token next_token(Scanner *s)
         "\n"                     { return token(s, TOKEN_NEWLINE); }
         "_" blank* comment? "\n" { s->continued = s->cursor == s->limit; continue; }
         "#!" rest                { if (token(s, 0).span.begin == 0) continue;
-                                   return invalid(s, "`#!` belongs on the first line", NULL); }
+                                   return invalid(s, "'#!' belongs on the first line", NULL); }
 
         "if"          { return token(s, TOKEN_IF); }
         "elseif"      { return token(s, TOKEN_ELSEIF); }
@@ -109,7 +109,7 @@ static Token next_token(Scanner *s)
         decimal [ijIJ]? | based { return token(s, TOKEN_NUMBER); }
         decimal name {
             return invalid(s, "this is not a number",
-                           "numbers look like 42, 2.5e-3, 2j, 1101b or 0FFh; a product needs `*`");
+                           "numbers look like 42, 2.5e-3, 2j, 1101b or 0FFh; a product needs '*'");
         }
 
         quoted ["] { return token(s, TOKEN_STRING); }
@@ -121,7 +121,7 @@ static Token next_token(Scanner *s)
         "{!" ([^}"\n\x00] | ["] [^"\n\x00]* ["] | [;,_] blank* "\n")* "}" | "#pragma" [^%\n\x00]* {
             return token(s, TOKEN_ATTRIBUTE);
         }
-        "{!" { return invalid(s, "this attribute is never closed", "end it with `}`"); }
+        "{!" { return invalid(s, "this attribute is never closed", "end it with '}'"); }
 
         "+"   { return operation(s, '+', OP_ADD); }
         "-"   { return operation(s, '-', OP_SUB); }
@@ -162,17 +162,17 @@ static Token next_token(Scanner *s)
         [()[\]{}`',;:.=?!|\\] { return token(s, *s->start); }
 
         "|>" | "<|" | "\\=" { return stray(s, "this operator is reserved, and has no meaning"); }
-        "~"         { return stray(s, "negation is `!x`, and `_` discards a result"); }
-        "&"         { return stray(s, "write `&&` for logic, or `and(a, b)` for bits"); }
-        "**"        { return stray(s, "a power is `a^b`, or `a.^b` for each element"); }
-        "<<" | ">>" { return stray(s, "shifts are `shl(a, n)` and `shr(a, n)`"); }
-        "<>"        { return stray(s, "inequality is `!=`"); }
-        "@"         { return stray(s, "pass a function by its name, or write `x -> x + 1`"); }
-        "#" | "//" | "/*" { return stray(s, "a comment starts with `%`"); }
-        ("++" | "--") / blank* [%\n;)] { return stray(s, "write `n += 1` or `n -= 1`"); }
-        "..." / blank* [%\n] { return stray(s, "end a line with `_` to continue it"); }
+        "~"         { return stray(s, "negation is '!x', and '_' discards a result"); }
+        "&"         { return stray(s, "write '&&' for logic, or 'and(a, b)' for bits"); }
+        "**"        { return stray(s, "a power is 'a^b', or 'a.^b' for each element"); }
+        "<<" | ">>" { return stray(s, "shifts are 'shl(a, n)' and 'shr(a, n)'"); }
+        "<>"        { return stray(s, "inequality is '!='"); }
+        "@"         { return stray(s, "pass a function by its name, or write 'x -> x + 1'"); }
+        "#" | "//" | "/*" { return stray(s, "a comment starts with '%'"); }
+        ("++" | "--") / blank* [%\n;)] { return stray(s, "write 'n += 1' or 'n -= 1'"); }
+        "..." / blank* [%\n] { return stray(s, "end a line with '_' to continue it"); }
         [\u2018\u2019\u201C-\u201E] { return stray(s, "a string needs plain quotes: \"text\""); }
-        [\u2010-\u2015\u2212]       { return stray(s, "this looks like `-`, but is not"); }
+        [\u2010-\u2015\u2212]       { return stray(s, "this looks like '-', but is not"); }
         [^] { return stray(s, NULL); }
         *   { return stray(s, NULL); }
         */

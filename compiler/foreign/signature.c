@@ -139,7 +139,7 @@ static ForeignType describe_type(const Describer *d, CXType declared, const char
         type.flags |= FOREIGN_CHAR;
     const char *reason = obstacle(base, &type);
     if (reason && !d->function->refusal)
-        d->function->refusal = arena_format(d->arena, "its %s `%s` %s", role, written, reason);
+        d->function->refusal = arena_format(d->arena, "its %s '%s' %s", role, written, reason);
     return type;
 }
 
@@ -197,7 +197,7 @@ static void describe_parameters(const Describer *d, CXCursor declaration, int co
 static const char *function_obstacle(const Libclang *clang, CXCursor declaration, CXType type)
 {
     if (clang->getCursorLinkage(declaration) != CXLinkage_External)
-        return "it is `static` in its header, so no library has it";
+        return "it is 'static' in its header, so no library has it";
     // `f()` counts as variadic too, but headers mean `f(void)` by it.
     if (type.kind == CXType_FunctionProto && clang->isFunctionTypeVariadic(type))
         return "it is variadic, so the types of its arguments are not declared";

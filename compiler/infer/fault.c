@@ -52,7 +52,7 @@ const Fact *fault_help(Frame *frame, const char *format, ...)
 
 const Fact *fault_suggest(Frame *frame, const Suggestion *suggestion)
 {
-    return suggestion->best ? fault_help(frame, "did you mean `%s`?", suggestion->best)
+    return suggestion->best ? fault_help(frame, "did you mean '%s'?", suggestion->best)
                             : frame->in->never;
 }
 

@@ -41,7 +41,7 @@ Expr *expr_fail(Arena *arena, Span span, const char *message, const char *help)
 
 Expr *expr_symbol(Arena *arena, Span span, const char *name, const TypeSpec *type)
 {
-    const char *message = arena_format(arena, "`%s` is symbolic, so it has no value", name);
+    const char *message = arena_format(arena, "'%s' is symbolic, so it has no value", name);
     const char *help = "no rule removes it from this expression, which can only be printed";
     return expr_new(arena,
                     (Expr){EXPR_FAIL, span, .fail = {message, help, name, true, type, false}});

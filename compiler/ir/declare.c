@@ -52,7 +52,7 @@ static void declare_type(Loader *l, Scope *scope, const Node *node)
     const Node *earlier = binding->type_definition;
     if (earlier && earlier->span.source == node->span.source) {
         const char *message =
-            arena_format(&l->scratch, "the type `%s` is already defined on line %d", node->text,
+            arena_format(&l->scratch, "the type '%s' is already defined on line %d", node->text,
                          span_position(earlier->span).line);
         resolver_report(l, scope, SEVERITY_ERROR, node->span, message, NULL);
     }

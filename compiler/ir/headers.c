@@ -30,7 +30,7 @@ static char *folder_part(Arena *arena, const char *path)
 static void report_failure(Loader *l, const Node *import, HeaderStatus status, const char *message)
 {
     if (status == HEADER_MISSING) {
-        diag_report(l->diags, SEVERITY_ERROR, import->span, "cannot find the header `%s`",
+        diag_report(l->diags, SEVERITY_ERROR, import->span, "cannot find the header '%s'",
                     import->text);
         diag_help(l->diags, "it is looked for beside this file, in the folders of -I and QSO_PATH, "
                             "and among the system's headers");
@@ -40,7 +40,7 @@ static void report_failure(Loader *l, const Node *import, HeaderStatus status, c
         diag_help(l->diags,
                   "install the package libclang1, or set QSO_LIBCLANG to the library's path");
     } else {
-        diag_report(l->diags, SEVERITY_ERROR, import->span, "the header `%s` does not compile: %s",
+        diag_report(l->diags, SEVERITY_ERROR, import->span, "the header '%s' does not compile: %s",
                     import->text, message);
     }
 }
@@ -239,9 +239,9 @@ void header_check_call(Loader *l, const Scope *scope, const Expr *call)
     if (function && !function->system && function->builtin.max_args == call->call.args.count)
         resolver_report(
             l, scope, SEVERITY_WARNING, callee->span,
-            arena_format(&l->scratch, "this calls the built-in `%s`, not the one in %s", name,
+            arena_format(&l->scratch, "this calls the built-in '%s', not the one in %s", name,
                          function->header),
-            arena_format(&l->scratch, "write `" FOREIGN_PREFIX "%s` for the C function", name));
+            arena_format(&l->scratch, "write '" FOREIGN_PREFIX "%s' for the C function", name));
 }
 
 void header_visit_names(Loader *l, Unit *unit, void (*visit)(void *state, const char *name),

@@ -127,7 +127,7 @@ Unit *unit_load_file(Loader *l, const char *path, Span blame)
     EmbeddedFile file = {.path = arena_format(&l->arena, "%s", path)};
     int error = read_file(l, &file);
     if (error) {
-        diag_report(l->diags, SEVERITY_ERROR, blame, "cannot read `%s`: %s", path, strerror(error));
+        diag_report(l->diags, SEVERITY_ERROR, blame, "cannot read '%s': %s", path, strerror(error));
         return NULL;
     }
     LIST_PUSH(&l->arena, &l->files, file);
@@ -239,10 +239,10 @@ static void report_missing(Loader *l, const Node *import, const char *name)
     Suggestion suggestion = {.wanted = name};
     for (int i = 0; i < qso_stdlib_file_count; i++)
         suggestion_consider(&suggestion, qso_stdlib_files[i].path);
-    diag_report(l->diags, SEVERITY_ERROR, import->span, "cannot find the module `%s`",
+    diag_report(l->diags, SEVERITY_ERROR, import->span, "cannot find the module '%s'",
                 import->text);
     if (suggestion.best)
-        diag_help(l->diags, "did you mean `%s`?", suggestion.best);
+        diag_help(l->diags, "did you mean '%s'?", suggestion.best);
     else
         diag_help(l->diags, "it is looked for beside this file, in the folders of -I and QSO_PATH, "
                             "and in the standard library");
@@ -266,7 +266,7 @@ static void unit_import(Loader *l, Unit *unit, const Node *import)
     }
     if (import->operand)
         diag_report(l->diags, SEVERITY_ERROR, import->operand->span,
-                    "only the import of a C header, whose name ends in `.h`, takes a library");
+                    "only the import of a C header, whose name ends in '.h', takes a library");
     if (strcasecmp(strrchr(name, '.'), ".dll") == 0) {
         unit->imports_library = unit->imports_standard = true;
         return;

@@ -133,7 +133,7 @@ static LoadStatus load_root(Loader *l, const Request *request, Unit **root)
         return *root ? LOAD_OK : LOAD_FAILED;
     }
     if (request->length > MAX_SOURCE_BYTES) {
-        diag_report(l->diags, SEVERITY_ERROR, (Span){0}, "`%s` is too long", request->name);
+        diag_report(l->diags, SEVERITY_ERROR, (Span){0}, "'%s' is too long", request->name);
         return LOAD_FAILED;
     }
     *root = request->entry ? &l->entries : unit_new(l, NULL);
@@ -176,7 +176,7 @@ static LoadStatus run_guarded(Loader *l, const Request *request, Checkpoint *che
         save_bindings(l, checkpoint);
         status = run_load(l, request, module);
     } else {
-        diag_report(l->diags, SEVERITY_ERROR, (Span){0}, "out of memory while loading `%s`",
+        diag_report(l->diags, SEVERITY_ERROR, (Span){0}, "out of memory while loading '%s'",
                     request->name);
         status = LOAD_FAILED;
     }

@@ -19,9 +19,9 @@ static Expr *reject_target(Loader *l, const Scope *scope, const Node *node)
 {
     const char *help = "a target is a variable, an element, a slice or a field";
     if (node->kind == NODE_CALL)
-        help = "elements are written `a[0]`, with square brackets and counted from 0";
+        help = "elements are written 'a[0]', with square brackets and counted from 0";
     else if (node->kind == NODE_BINARY || node->kind == NODE_NUMBER)
-        help = "to compare, write `==`";
+        help = "to compare, write '=='";
     return reject(l, scope, node->span, "this cannot be assigned to", help);
 }
 
@@ -89,7 +89,7 @@ Expr *resolve_assignment(Loader *l, Scope *scope, const Node *node)
         return resolve_update(l, scope, node);
     if (node->kind == NODE_DECLARE && !is_known_type(l, scope, node->type))
         return reject(l, scope, node->type->span, "expected a type or a keyword",
-                      "a variable is made by assigning to it: `x = 1`, or `x : int = 1`");
+                      "a variable is made by assigning to it: 'x = 1', or 'x : int = 1'");
     const TypeSpec *type = resolve_type(l, scope, node->type);
     Binding *binding = target_binding(l, scope, node->target);
     Expr *value = node->value->kind == NODE_LAMBDA ? resolve_lambda(l, scope, node->value, binding)
@@ -121,8 +121,8 @@ static const TypeSpec *resolve_annotation(Loader *l, Scope *scope, const Node *n
         (node->target->kind == NODE_NAME && !scope_find(l, scope, head->text) &&
          !builtin_find(head->text)))
         return resolve_type(l, scope, node->type);
-    reject(l, scope, node->span, arena_format(&l->scratch, "`%s` is not a type", head->text),
-           "a range is written `first..last`, and indices start at 0");
+    reject(l, scope, node->span, arena_format(&l->scratch, "'%s' is not a type", head->text),
+           "a range is written 'first..last', and indices start at 0");
     return NULL;
 }
 

@@ -43,7 +43,7 @@ static void check_order(Loader *l, const Scope *scope, const Expr *call, Argumen
         if (!next.name || strcmp(earlier, next.name) == 0) {
             reject(l, scope, span,
                    next.name
-                       ? arena_format(&l->scratch, "the argument `%s` is given twice", earlier)
+                       ? arena_format(&l->scratch, "the argument '%s' is given twice", earlier)
                        : "an argument with no name cannot follow a named one",
                    NULL);
             return;

@@ -47,8 +47,8 @@ static Expr *resolve_binary(Loader *l, Scope *scope, const Node *node)
 // It is a call of a name with no definition, so that a rule can give it one.
 static Expr *resolve_left_division(Loader *l, Scope *scope, const Node *node)
 {
-    Expr *callee = expr_fail(&l->arena, node->span, "left division `a \\ b` is not supported",
-                             "write `b ./ a` to divide each element");
+    Expr *callee = expr_fail(&l->arena, node->span, "left division 'a \\ b' is not supported",
+                             "write 'b ./ a' to divide each element");
     callee->fail.name = "\\";
     Expr *call = expr_new(&l->arena, (Expr){EXPR_CALL, node->span, .call.callee = callee});
     LIST_PUSH(&l->arena, &call->call.args, (Argument){NULL, resolve_expr(l, scope, node->left)});
@@ -130,9 +130,10 @@ static Expr *resolve_type_suffix(Loader *l, Scope *scope, const Node *node)
         return type_expr(l, scope, node);
     if (node->kind == NODE_RANKED_TYPE)
         return reject(l, scope, node->span, "braces do not index",
-                      "cells are indexed like any array: `c[k]`");
-    return reject(l, scope, node->span, "a modifier belongs on a type",
-                  "write `b : mat'mirror = a` for an access mode, or `transpose(a)` to transpose");
+                      "cells are indexed like any array: 'c[k]'");
+    return reject(
+        l, scope, node->span, "a modifier belongs on a type",
+        "write 'transpose(a)' to transpose; an access mode is declared as in b : mat'mirror = a");
 }
 
 static Expr *resolve_field(Loader *l, Scope *scope, const Node *node)

@@ -57,7 +57,7 @@ static Binding *bind_parameter(Loader *l, Scope *scope, const Node *node)
         return scope_hidden(l, scope, node->text, node->span, STORAGE_LOCAL);
     if (scope_own(scope, node->text))
         reject(l, scope, node->span,
-               arena_format(&l->scratch, "the name `%s` is used twice in this list", node->text),
+               arena_format(&l->scratch, "the name '%s' is used twice in this list", node->text),
                NULL);
     Binding *binding = scope_bind_variable(l, scope, node->text, node->span);
     binding->assignments++;
@@ -94,7 +94,7 @@ void resolve_parameters(Loader *l, Scope *scope, Scope *type_scope, const Node *
         if (node->value)
             parameter.default_value = resolve_expr(l, scope, node->value);
         if (after_variadic && parameter.supply == SUPPLY_ARGUMENT)
-            reject(l, scope, node->span, "no parameter can follow the one with `...`", NULL);
+            reject(l, scope, node->span, "no parameter can follow the one with '...'", NULL);
         after_variadic = after_variadic || node->variadic;
         binding->annotation = node->variadic ? NULL : parameter.type;
         binding->assigned = true;
@@ -151,7 +151,7 @@ static void resolve_constructor(Loader *l, Scope *scope, const Node *node)
             reject(l, scope, field->variable->span, "a field cannot be variadic", NULL);
         if (type->kind == SPEC_CLASS && type->class_info == info && !type->pointer)
             reject(l, scope, field->variable->span, "a class cannot contain itself",
-                   arena_format(&l->scratch, "make the field a pointer: `^%s`", info->name));
+                   arena_format(&l->scratch, "make the field a pointer: '^%s'", info->name));
     }
     info->fields = fields;
     info->field_count = function->parameters.count;

@@ -42,14 +42,14 @@ Expr *reject_meta(Loader *l, const Scope *scope, const Node *name)
     Meta meta = meta_named(name->text);
     if (meta != META_NONE)
         return reject(l, scope, name->span,
-                      arena_format(&l->scratch, "`%s` is not called as it should be", name->text),
-                      arena_format(&l->scratch, "write `%s`", metas[meta].form));
+                      arena_format(&l->scratch, "'%s' is not called as it should be", name->text),
+                      arena_format(&l->scratch, "write '%s'", metas[meta].form));
     Suggestion suggestion = {.wanted = name->text};
     for (int i = META_NONE + 1; i < COUNT(metas); i++)
         suggestion_consider(&suggestion, metas[i].name);
     return reject(l, scope, name->span,
-                  arena_format(&l->scratch, "there is no meta function `%s`", name->text),
-                  suggestion.best ? arena_format(&l->scratch, "did you mean `%s`?", suggestion.best)
+                  arena_format(&l->scratch, "there is no meta function '%s'", name->text),
+                  suggestion.best ? arena_format(&l->scratch, "did you mean '%s'?", suggestion.best)
                                   : NULL);
 }
 
@@ -95,7 +95,7 @@ static Expr *resolve_specialisation(Loader *l, Scope *scope, const Node *functio
     const Binding *binding = single_function(l, scope, function);
     if (!binding || scope_in_rule(scope))
         return reject(l, scope, function->span, "this cannot be specialised",
-                      "`$specialize` takes a lambda or, outside rules, the name of one function");
+                      "'$specialize' takes a lambda or, outside rules, the name of one function");
     Expr *copy = resolve_again(l, scope, binding, with_assertion(l, binding->code, condition));
     // A second closure would capture the present values, not those that the first one saw.
     return copy->function->captures.count == 0 ? copy : resolve_expr(l, scope, function);

@@ -52,12 +52,12 @@ static const char *unfit_for_pattern(const Expr *expr)
     case EXPR_FUNCTION:
         return "a lambda";
     case EXPR_CONDITIONAL:
-        return "`? :`";
+        return "'? :'";
     case EXPR_ASSIGN:
     case EXPR_GROUP:
         return "a statement";
     case EXPR_SPREAD:
-        return "`...`";
+        return "'...'";
     default:
         return expr_meta(expr) == META_NONE ? NULL : "a meta function";
     }
@@ -93,7 +93,7 @@ static bool survey_code(Walker *walker, Expr **slot)
     int variable = rule_variable(s->rule, expr);
     if (variable >= 0 && s->uses[variable] == 0)
         reject(s->l, s->written, expr->span,
-               arena_format(&s->l->scratch, "`%s` is not in the pattern, so it stands for nothing",
+               arena_format(&s->l->scratch, "'%s' is not in the pattern, so it stands for nothing",
                             expr->variable->name),
                NULL);
     note_use(s, variable, USE_READ);
@@ -133,7 +133,7 @@ static void reject_locals(Loader *l, const Scope *written, const Scope *own, con
                                  : NULL;
     if (binding && binding->scope->parent && !binding->symbol)
         reject(l, written, node->span,
-               arena_format(&l->scratch, "a rule cannot use the local name `%s`", node->text),
+               arena_format(&l->scratch, "a rule cannot use the local name '%s'", node->text),
                "it applies throughout the file, so it sees only its variables and top-level names");
     for (int i = 0; node->kind != NODE_LAMBDA && i < NODE_PARTS; i++)
         reject_locals(l, written, own, node->parts[i]);
@@ -201,7 +201,7 @@ void forbid_symbol_with_value(Loader *l, const Scope *scope, const char *name, S
 {
     if (scope->parent || !scope->unit->interactive)
         reject(l, scope, span,
-               arena_format(&l->scratch, "`%s` cannot both be symbolic and have a value", name),
+               arena_format(&l->scratch, "'%s' cannot both be symbolic and have a value", name),
                "give one of the two another name");
 }
 

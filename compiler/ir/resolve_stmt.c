@@ -42,7 +42,7 @@ static Expr *resolve_condition(Loader *l, Scope *scope, const Node *node)
 {
     if (node->kind == NODE_ASSIGN)
         resolver_report(l, scope, SEVERITY_WARNING, node->span, "this condition is an assignment",
-                        "write `==` to compare, or put the assignment in parentheses");
+                        "write '==' to compare, or put the assignment in parentheses");
     return resolve_expr(l, scope, node);
 }
 
@@ -121,9 +121,9 @@ static Stmt *resolve_jump(Loader *l, const Scope *scope, const Node *node, StmtK
 {
     if (scope->loop_depth == 0)
         reject(l, scope, node->span,
-               kind == STMT_BREAK ? "`break` is outside any loop"
-                                  : "`continue` is outside any loop",
-               "`return` leaves a function");
+               kind == STMT_BREAK ? "'break' is outside any loop"
+                                  : "'continue' is outside any loop",
+               "'return' leaves a function");
     return statement(l, kind, node);
 }
 
@@ -133,9 +133,9 @@ static Stmt *resolve_barrier(Loader *l, const Scope *scope, const Node *node)
     const char *fault = NULL;
     const char *help = NULL;
     if (scope->function->kind == FUNCTION_HOST) {
-        fault = "`syncthreads` belongs in a kernel or a device function";
+        fault = "'syncthreads' belongs in a kernel or a device function";
     } else if (node->text && strcmp(node->text, "block") != 0 && strcmp(node->text, "warp") != 0) {
-        fault = "`syncthreads` waits only for the threads of a `block` or a `warp`";
+        fault = "'syncthreads' waits only for the threads of a 'block' or a 'warp'";
         help = "to wait for the whole grid, split the kernel into two launches";
     }
     if (fault)

@@ -143,7 +143,7 @@ static const TypeSpec *binding_type(Loader *l, Scope *user, Binding *binding)
     const Node *alias = binding->type_definition;
     if (!binding->type && binding->resolving_alias)
         return invalid_type(l, binding->scope, alias->span,
-                            arena_format(&l->scratch, "the type `%s` contains itself", alias->text),
+                            arena_format(&l->scratch, "the type '%s' contains itself", alias->text),
                             "only a class can, through a pointer field");
     if (!binding->type) {
         binding->resolving_alias = true;
@@ -194,7 +194,7 @@ static const char *suggest_type(Loader *l, const Scope *scope, const char *name)
                 suggestion_consider(&suggestion, scope->bindings.items[i]->name);
     for (int i = 0; i < COUNT(common); i++)
         suggestion_consider(&suggestion, common[i]);
-    return suggestion.best ? arena_format(&l->scratch, "did you mean `%s`?", suggestion.best)
+    return suggestion.best ? arena_format(&l->scratch, "did you mean '%s'?", suggestion.best)
                            : NULL;
 }
 
@@ -209,7 +209,7 @@ static const TypeSpec *resolve_named(Loader *l, Scope *scope, const Node *node)
     if (help || !scope->unit->imports_library)
         resolver_report(
             l, scope, SEVERITY_WARNING, node->span,
-            arena_format(&l->scratch, "`%s` is not a known type, so any value fits it", node->text),
+            arena_format(&l->scratch, "'%s' is not a known type, so any value fits it", node->text),
             help);
     return spec_new(l, (TypeSpec){.kind = SPEC_UNKNOWN, .name = node->text});
 }
@@ -221,7 +221,7 @@ static const TypeSpec *resolve_element(Loader *l, Scope *scope, const Node *node
         return spec_new(l, type);
     if (type.kind != SPEC_ARRAY || node->arguments->items.count != 1)
         return invalid_type(l, scope, node->span, "this is not a type",
-                            "an array type takes one element type, as in `mat[int]`");
+                            "an array type takes one element type, as in 'mat[int]'");
     type.element = resolve_type(l, scope, node->arguments->items.items[0]);
     return spec_new(l, type);
 }
@@ -242,7 +242,7 @@ static const TypeSpec *resolve_sized(Loader *l, Scope *scope, const Node *node)
     int count = node->arguments->items.count;
     if (base->kind != SPEC_ARRAY || count > MAX_RANK)
         return invalid_type(l, scope, node->span, "this is not a type",
-                            "an array type takes up to 16 sizes, as in `mat(2, 2)`");
+                            "an array type takes up to 16 sizes, as in 'mat(2, 2)'");
     TypeSpec type = *base;
     for (int i = 0; i < count; i++) {
         type.extents[i] = literal_count(l, node->arguments->items.items[i]);
@@ -254,7 +254,7 @@ static const TypeSpec *resolve_sized(Loader *l, Scope *scope, const Node *node)
     }
     if (!fix_extents(&type, count))
         return invalid_type(l, scope, node->span, "the number of sizes does not suit this type",
-                            "a `vec` takes one, a `mat` two, and a `cube` three or more");
+                            "a 'vec' takes one, a 'mat' two, and a 'cube' three or more");
     return spec_new(l, type);
 }
 
@@ -265,7 +265,7 @@ static const TypeSpec *resolve_ranked(Loader *l, Scope *scope, const Node *node)
     bool any_rank = node->right->kind == NODE_ALL;
     if (type.kind != SPEC_ARRAY || type.fixed || (!any_rank && (rank < 1 || rank > MAX_RANK)))
         return invalid_type(l, scope, node->span, "this is not a type",
-                            "ranks run from `cube{1}` to `cube{16}`, and `cube{:}` is any rank");
+                            "ranks run from 'cube{1}' to 'cube{16}', and 'cube{:}' is any rank");
     type.rank = any_rank ? 0 : (int)rank;
     return spec_new(l, type);
 }
@@ -309,11 +309,11 @@ static void warn_of_modifier(Loader *l, const Scope *scope, const Node *node)
     if (strcmp(node->text, "hwtex_linear") == 0)
         help = "nothing is interpolated: a fractional index is truncated";
     else if (suggestion.best)
-        help = arena_format(&l->scratch, "did you mean `'%s`?", suggestion.best);
+        help = arena_format(&l->scratch, "did you mean '%s'?", suggestion.best);
     Span span = node->span;
     span.begin = span.end - (uint32_t)strlen(node->text);
     resolver_report(l, scope, SEVERITY_WARNING, span,
-                    arena_format(&l->scratch, "the unknown modifier `'%s` is ignored", node->text),
+                    arena_format(&l->scratch, "the unknown modifier '%s' is ignored", node->text),
                     help);
 }
 

@@ -6,16 +6,16 @@
 static const struct {
     const char *name, *help;
 } foreign_names[] = {
-    {"disp", "write `print x`"},
-    {"fprintf", "write `printf(format, ...)`"},
-    {"length", "the number of elements is `numel(x)`"},
-    {"len", "the number of elements is `numel(x)`"},
-    {"range", "a range is written `first..last`"},
-    {"None", "write `null`"},
-    {"elif", "write `elseif`"},
-    {"i", "the imaginary unit is `1i`"},
-    {"j", "the imaginary unit is `1j`"},
-    {"_", "`_` discards a result, and has no value"},
+    {"disp", "write 'print x'"},
+    {"fprintf", "write 'printf(format, ...)'"},
+    {"length", "the number of elements is 'numel(x)'"},
+    {"len", "the number of elements is 'numel(x)'"},
+    {"range", "a range is written 'first..last'"},
+    {"None", "write 'null'"},
+    {"elif", "write 'elseif'"},
+    {"i", "the imaginary unit is '1i'"},
+    {"j", "the imaginary unit is '1j'"},
+    {"_", "'_' discards a result, and has no value"},
 };
 
 static void consider_scope(Suggestion *suggestion, const Scope *scope)
@@ -53,7 +53,7 @@ static const char *advise(Loader *l, const Scope *scope, const char *name)
 {
     const EmbeddedFile *provider = standard_provider(l, name);
     if (provider)
-        return arena_format(&l->arena, "add `import \"%s\"`", provider->path);
+        return arena_format(&l->arena, "add 'import \"%s\"'", provider->path);
     for (int i = 0; i < COUNT(foreign_names); i++)
         if (strcmp(name, foreign_names[i].name) == 0)
             return foreign_names[i].help;
@@ -62,7 +62,7 @@ static const char *advise(Loader *l, const Scope *scope, const char *name)
         return in_header;
     const char *closest = closest_name(l, scope, name);
     if (closest)
-        return arena_format(&l->arena, "did you mean `%s`?", closest);
+        return arena_format(&l->arena, "did you mean '%s'?", closest);
     return scope->unit->imports_library ? "qso does not load .NET libraries, so the names in an "
                                           "imported DLL are not available"
                                         : NULL;
@@ -71,7 +71,7 @@ static const char *advise(Loader *l, const Scope *scope, const char *name)
 Expr *unknown_name(Loader *l, const Scope *scope, const char *name, Span span)
 {
     // Advice takes a search of all names, and a pattern never runs.
-    Expr *fail = expr_fail(&l->arena, span, arena_format(&l->arena, "`%s` is not defined", name),
+    Expr *fail = expr_fail(&l->arena, span, arena_format(&l->arena, "'%s' is not defined", name),
                            scope->in_pattern ? NULL : advise(l, scope, name));
     fail->fail.name = name;
     return fail;

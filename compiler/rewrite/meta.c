@@ -68,7 +68,7 @@ static Expr *evaluate(Rewriter *r, const Expr *call)
         return value;
     return rewrite_error(r, unknown->span,
                          arena_format(r->scratch,
-                                      "`$eval` needs constants, but `%s` is known only "
+                                      "'$eval' needs constants, but '%s' is known only "
                                       "when the program runs",
                                       unknown->variable->name),
                          NULL);
@@ -85,7 +85,7 @@ static void substitute(Rewriter *r, Expr **slot, const Expr *old, const Expr *ne
         substitute(r, part_at(expr, i), old, new);
     for (int i = 0; expr->kind == EXPR_FUNCTION && i < expr->function->captures.count; i++)
         if (same_tree(r, expr->function->captures.items[i].outer, old))
-            rewrite_error(r, expr->span, "`$subs` cannot substitute inside a lambda", NULL);
+            rewrite_error(r, expr->span, "'$subs' cannot substitute inside a lambda", NULL);
 }
 
 static Expr *expand_subs(Rewriter *r, const Expr *call)
@@ -108,7 +108,7 @@ static Expr *upper_bound(Rewriter *r, const Expr *call)
     if (!known_within(&known, KIND_NUMERIC, ELEMS_ORDERED) ||
         bound >= (integer ? INT32_MAX : INFINITY))
         return rewrite_error(r, call->span, "no upper bound is known for this",
-                             "state one first, as in `assert(n <= 256)`");
+                             "state one first, as in 'assert(n <= 256)'");
     bool whole = bound == floor(bound) && fabs(bound) < INT32_MAX;
     Value rounded = value_real(r->scalar, bound);
     if (rounded.real < bound)
@@ -127,7 +127,7 @@ static int choice_of(Rewriter *r, const Expr *call, const char *const *names)
         text_format(&help, "%s\"%s\"", i == 0 ? "write one of " : ", ", names[i]);
     }
     rewrite_error(r, given->span,
-                  arena_format(r->scratch, "`%s` does not know this", name_of(call->call.callee)),
+                  arena_format(r->scratch, "'%s' does not know this", name_of(call->call.callee)),
                   text_string(&help));
     return -1;
 }

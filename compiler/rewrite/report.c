@@ -66,7 +66,7 @@ static void report_endless(Rewriter *r)
         const Reduction *rule = declared->items[i];
         if (position_in(&rules, rule) == rules.count)
             continue;
-        text_add(&names, named.count > 0 ? ", `" : "`");
+        text_add(&names, named.count > 0 ? ", '" : "'");
         print_expr(&names, r->batch->program, rule->pattern);
         text_add(&names, " = ");
         print_expr(&names, r->batch->program, rule->replacement);
@@ -74,7 +74,7 @@ static void report_endless(Rewriter *r)
             text_add(&names, " where ");
             print_expr(&names, r->batch->program, rule->guard);
         }
-        text_format(&names, "` (line %d)", span_position(rule->span).line);
+        text_format(&names, "' (line %d)", span_position(rule->span).line);
         LIST_PUSH(r->scratch, &named, rule);
     }
     rewrite_error(r, r->origin,
@@ -83,7 +83,7 @@ static void report_endless(Rewriter *r)
                                "reduction rule%s %s",
                                named.count == 1 ? "" : "s", text_string(&names)),
                   "a replacement is rewritten again, so it must be simpler than its pattern, or a "
-                  "type or a `where` must stop the rule");
+                  "type or a 'where' must stop the rule");
     for (int i = 0; i < named.count; i++)
         diag_report(r->batch->diags, SEVERITY_NOTE, named.items[i]->span, "this rule takes part");
 }

@@ -76,7 +76,7 @@ Expr *refuse_formula(Rewriter *r, const Expr *expr)
     if (!r->has_formulas || expr->kind != EXPR_VARIABLE || !known_of(r, expr).formula)
         return NULL;
     return expr_fail(r->arena, expr->span,
-                     arena_format(r->arena, "`%s` holds a symbolic expression, which has no value",
+                     arena_format(r->arena, "'%s' holds a symbolic expression, which has no value",
                                   expr->variable->name),
                      "it can only be printed: rules do not look through variables, so write the "
                      "expression here, or name it with a rule");

@@ -80,12 +80,12 @@ static void abandon_block(Balancer *b, Span where)
     Token *opener = &b->output.tokens.items[block.suspect == NONE ? block.token : block.suspect];
     const BlockForm *form = form_opened_by(opener->kind);
     const char *help = form->opener == TOKEN_REPEAT
-                           ? "close it with `until` and a condition"
-                           : arena_format(b->arena, "close it with `end` or `%s`", form->closer);
+                           ? "close it with 'until' and a condition"
+                           : arena_format(b->arena, "close it with 'end' or '%s'", form->closer);
     if (follows_else(b, opener))
-        help = "`else if` opens a second `if`; write `elseif` to continue the first";
+        help = "'else if' opens a second 'if'; write 'elseif' to continue the first";
     token_complain(b->arena, opener, SEVERITY_ERROR,
-                   arena_format(b->arena, "this `%s` is never closed", form->word), help);
+                   arena_format(b->arena, "this '%s' is never closed", form->word), help);
     bool repeats = block.form->opener == TOKEN_REPEAT;
     add_token(b, repeats ? TOKEN_UNTIL : TOKEN_END, where);
     if (repeats)
@@ -129,11 +129,11 @@ static void place_unmatched(Balancer *b, Token *token)
     if (!needed && b->open.count == 0) {
         token->kind = TOKEN_NEWLINE;
         token_complain(b->arena, token, SEVERITY_WARNING,
-                       "this `end` closes nothing, and is ignored", NULL);
+                       "this 'end' closes nothing, and is ignored", NULL);
     } else if (token->kind == TOKEN_END && b->open.count > 0) {
         const BlockForm *form = b->open.items[--b->open.count].form;
-        const char *message = arena_format(b->arena, "`%s` cannot close a `%s`", word, form->word);
-        const char *help = arena_format(b->arena, "write `%s`", form->closer);
+        const char *message = arena_format(b->arena, "'%s' cannot close a '%s'", word, form->word);
+        const char *help = arena_format(b->arena, "write '%s'", form->closer);
         if (form->opener == TOKEN_REPEAT) {
             add_token(b, TOKEN_UNTIL, token->span);
             token->kind = TOKEN_INVALID;
@@ -141,7 +141,7 @@ static void place_unmatched(Balancer *b, Token *token)
         token_complain(b->arena, token, SEVERITY_ERROR, message, help);
     } else if (needed) {
         const char *message =
-            arena_format(b->arena, "this `%s` belongs to no open `%s`", word, needed->word);
+            arena_format(b->arena, "this '%s' belongs to no open '%s'", word, needed->word);
         token_reject(b->arena, token, message, NULL);
     }
 }

@@ -107,12 +107,13 @@ static void emit(Layout *l, Token token)
 static void abandon_bracket(Layout *l)
 {
     Level level = l->levels.items[--l->levels.count];
-    char closer = strchr("()[]{}`'", level.kind)[1];
-    token_reject(l->arena, &l->output.tokens.items[level.opener],
-                 level.kind == '`'
-                     ? "this cell literal is never closed"
-                     : arena_format(l->arena, "this `%c` is never closed", level.kind),
-                 arena_format(l->arena, "close it with `%c`", closer));
+    bool is_cell = level.kind == '`';
+    token_reject(
+        l->arena, &l->output.tokens.items[level.opener],
+        is_cell ? "this cell literal is never closed"
+                : arena_format(l->arena, "this '%c' is never closed", level.kind),
+        is_cell ? "close it with an apostrophe"
+                : arena_format(l->arena, "close it with '%c'", strchr("()[]{}", level.kind)[1]));
 }
 
 // An invalid token probably hides the closers, so it alone takes the blame.
@@ -228,9 +229,9 @@ static void place_atom(Layout *l, Token token)
     int previous = previous_kind(l);
     if (token.kind == TOKEN_NAME && is_logical_word(token.span) && token_ends_operand(previous)) {
         token_reject(l->arena, &token, "expected an operator, found a name",
-                     "logic is written `a && b` and `a || b`; `and`, `or` and `xor` are functions");
+                     "logic is written 'a && b' and 'a || b'; 'and', 'or' and 'xor' are functions");
     } else if (innermost(l)->kind == '[' && token_ends_operand(previous)) {
-        token_reject(l->arena, &token, "expected `,` between elements",
+        token_reject(l->arena, &token, "expected ',' between elements",
                      "a vector is [1, 2, 3], and a matrix is [[1, 2], [3, 4]]");
     } else if (token.kind == TOKEN_NAME && previous != '.') {
         if (in_header(l) && previous == ')')
@@ -256,12 +257,12 @@ static void place_keyword(Layout *l, Token token)
          (token.kind == TOKEN_FUNCTION && !token_ends_operand(previous_kind(l))))) {
         token.kind = TOKEN_NAME;
     } else if (mid_line && span_is(token.span, "end") && in_square_brackets(l)) {
-        token_reject(l->arena, &token, "`end` is not an index",
+        token_reject(l->arena, &token, "'end' is not an index",
                      "the last element is v[numel(v) - 1], and the last row m[size(m, 0) - 1, :]");
     } else if (mid_line && !token_ends_block(token.kind) && !in_header(l) &&
                token.kind != TOKEN_ATTRIBUTE) {
         token_reject(l->arena, &token,
-                     arena_format(l->arena, "`%s` is a keyword, and must start a statement",
+                     arena_format(l->arena, "'%s' is a keyword, and must start a statement",
                                   span_text(l->arena, token.span)),
                      NULL);
     } else {
@@ -291,7 +292,7 @@ static void close_bracket(Layout *l, Token token, int opener)
         l->levels.count--;
     } else {
         const char *text = span_text(l->arena, token.span);
-        token_reject(l->arena, &token, arena_format(l->arena, "this `%s` closes nothing", text),
+        token_reject(l->arena, &token, arena_format(l->arena, "this '%s' closes nothing", text),
                      NULL);
     }
     emit(l, token);
@@ -308,7 +309,7 @@ static void place_apostrophe(Layout *l, Token token)
     if (!token_ends_operand(previous) && previous != ':' && previous != '.')
         token_reject(l->arena, &token, "a string needs double quotes", "write \"text\"");
     else if (l->next->kind != TOKEN_NAME)
-        token_reject(l->arena, &token, "`'` is not an operator", "write `transpose(a)`");
+        token_reject(l->arena, &token, "the apostrophe is not an operator", "write 'transpose(a)'");
     emit(l, token);
 }
 
@@ -342,7 +343,7 @@ static void place_semicolon(Layout *l, Token token)
     }
     int next = skip_newlines(l->next)->kind;
     if (innermost(l)->kind == '[')
-        token_reject(l->arena, &token, "`;` does not separate rows",
+        token_reject(l->arena, &token, "';' does not separate rows",
                      "a matrix is a list of rows: [[1, 2], [3, 4]]");
     else if (next == ')' || next == ',' || next == ';')
         return;
@@ -372,8 +373,8 @@ static void place_bar(Layout *l, Token token)
         end_statement(l, gap_before(l, token));
         token.kind = TOKEN_ARM;
     } else {
-        token_reject(l->arena, &token, "unexpected `|`",
-                     "write `||` for logic, or `or(a, b)` for bits");
+        token_reject(l->arena, &token, "unexpected '|'",
+                     "write '||' for logic, or 'or(a, b)' for bits");
     }
     emit(l, token);
 }
@@ -389,8 +390,8 @@ static void place_operator(Layout *l, Token token)
                (in_brackets(l) || !l->statement.is_target)) {
         token.kind = TOKEN_EQUALITY;
         token.op = OP_NE;
-        token_complain(l->arena, &token, SEVERITY_WARNING, "`~=` is read as `!=` here",
-                       "write `!=`; as a statement, `a ~= b` means `a = xor(a, b)`");
+        token_complain(l->arena, &token, SEVERITY_WARNING, "'~=' is read as '!=' here",
+                       "write '!='; as a statement, 'a ~= b' means 'a = xor(a, b)'");
     }
     emit(l, token);
 }

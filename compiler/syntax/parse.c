@@ -59,16 +59,16 @@ static const char *describe_expected(Parser *p, const char *const *expected, int
                                           "')'",
                                           "']'",
                                           "'}'",
-                                          "`'`",
-                                          "`with`",
-                                          "`->` after the label",
-                                          "`:` and the other value",
+                                          "a closing apostrophe",
+                                          "'with'",
+                                          "'->' after the label",
+                                          "':' and the other value",
                                           "the end of the statement"};
-    if (is_among("`if`", expected, count))
+    if (is_among("'if'", expected, count))
         return "a statement";
     if (is_among("a number", expected, count) && is_among("a string", expected, count))
         return "an expression";
-    if (is_among("`??`", expected, count))
+    if (is_among("'??'", expected, count))
         return "a type";
     bool after_operand = is_among("'{'", expected, count);
     const char *listed[MAX_LISTED];
@@ -80,8 +80,8 @@ static const char *describe_expected(Parser *p, const char *const *expected, int
     for (int i = 0; i < listed_count; i++) {
         if (i > 0)
             text_add(&text, i + 1 < listed_count ? ", " : " or ");
-        if (listed[i][0] == '\'')
-            text_format(&text, "`%c`", listed[i][listed[i][1] == '\\' ? 2 : 1]);
+        if (listed[i][0] == '\'' && listed[i][1] == '\\') // Bison's name for it is escaped.
+            text_format(&text, "'%c'", listed[i][2]);
         else
             text_add(&text, listed[i]);
     }
@@ -96,7 +96,7 @@ static const char *describe_found(Parser *p, const Token *token)
         return "a string";
     if (token->span.end - token->span.begin > MAX_QUOTED_BYTES)
         return "something else";
-    return arena_format(p->scratch, "`%s`", span_text(p->scratch, token->span));
+    return arena_format(p->scratch, "'%s'", span_text(p->scratch, token->span));
 }
 
 // Recognises habits from other languages.
@@ -108,22 +108,22 @@ static const char *advise(const Parser *p, const Token *token)
     int previous = token > first ? token[-1].kind : 0;
     int earlier = token > first + 1 ? token[-2].kind : 0;
     if (token->kind == ':' && token[1].kind == TOKEN_NEWLINE)
-        return "a block needs no `:`, and closes with `end`";
+        return "a block needs no ':', and closes with 'end'";
     if (token->kind == ':' || (previous == ':' && token->kind == TOKEN_NUMBER) ||
         (earlier == ':' && (token->kind == '-' || token->kind == '+')))
-        return "a range is written `first..last` or `first..step..last`, and indices start at 0";
+        return "a range is written 'first..last' or 'first..step..last', and indices start at 0";
     if (previous == TOKEN_RETURN)
-        return "assign the value to the function's result; `return` takes none";
+        return "assign the value to the function's result; 'return' takes none";
     if (first->kind == TOKEN_FOR && span_is(token->span, "in"))
-        return "a loop is written `for k = 0..n-1`";
+        return "a loop is written 'for k = 0..n-1'";
     if (first->kind == TOKEN_NAME && token_is_atom(first[1].kind))
-        return "a call needs parentheses, and a declaration is written `n : int`";
+        return "a call needs parentheses, and a declaration is written 'n : int'";
     if (token->kind == ',' && first->kind == TOKEN_NAME && previous == TOKEN_NAME && !earlier)
-        return "several results are assigned with `[a, b] = f(x)`";
+        return "several results are assigned with '[a, b] = f(x)'";
     if (token->kind == '{' || earlier == '{' || previous == '{')
-        return "braces are not used here: blocks close with `end`, and cells are indexed with [ ]";
+        return "braces are not used here: blocks close with 'end', and cells are indexed with [ ]";
     if (token->kind == TOKEN_DOTS)
-        return "a range has at most three parts: `first..step..last`";
+        return "a range has at most three parts: 'first..step..last'";
     return NULL;
 }
 

@@ -112,8 +112,8 @@ static Status fail_value(const ForeignCall *call, int k, const char *wanted, Val
     if (given.kind == VALUE_NUMBER)
         snprintf(found.text, sizeof found.text, "%s", number_text(given).text);
     else if (handle_type(given))
-        snprintf(found.text, sizeof found.text, "a handle of type `%s`", handle_type(given));
-    return runtime_fail(call->rt, "argument %d of %s, `%s`, needs %s, but got %s", k + 1,
+        snprintf(found.text, sizeof found.text, "a handle of type '%s'", handle_type(given));
+    return runtime_fail(call->rt, "argument %d of %s, '%s', needs %s, but got %s", k + 1,
                         call->function->builtin.name, call->function->parameters[k].written, wanted,
                         found.text);
 }
@@ -270,7 +270,7 @@ static bool takes_by_address(const ForeignType *type, Value value)
 static const char *wanted_for(const ForeignType *type)
 {
     if (type->depth > 1)
-        return "a cell array, such as `cell(1)` to receive a pointer";
+        return "a cell array, such as 'cell(1)' to receive a pointer";
     if (!takes_numbers(type))
         return "a handle of that type, which a C function has returned";
     if (foreign_is_written(type))

@@ -147,14 +147,14 @@ class Libraries(QsoCase):
     def test_bad_calls_are_located_and_explained(self):
         self.make_demo()
         calls = {
-            "by_value(1)": "parameter `Point p` is a struct or union, passed by value",
+            "by_value(1)": "parameter 'Point p' is a struct or union, passed by value",
             "calls_back(x -> x)": "is a callback",
             "variadic(1)": "it is variadic",
-            "extended()": "result `long double` has a type that the language lacks",
-            "inlined()": "it is `static`",
+            "extended()": "result 'long double' has a type that the language lacks",
+            "inlined()": "it is 'static'",
             "absent()": 'the library "demo" has no symbol absent',
             "twice()": "takes 1 argument, but got 0; call it as int twice_v2(int x)",
-            "twice([1, 2])": "argument 1 of twice, `int x`, needs a number",
+            "twice([1, 2])": "argument 1 of twice, 'int x', needs a number",
             "twice(1i)": "needs a real number",
             "wide(0, -1)": "needs a number that this type can hold, but got -1",
             "scale(1, 1, 1)": "may have one element",
@@ -162,11 +162,11 @@ class Libraries(QsoCase):
             "total([1, 2])": "needs at least 3 elements",
             "pick([1, 2], 0)": "needs a cell array",
             "counter_next(5)": "needs a handle",
-            "other_use((c = cell(1); counter_open(c); c[0]))": "of type `struct Counter *`",
+            "other_use((c = cell(1); counter_open(c); c[0]))": "of type 'struct Counter *'",
             "SQUARE(2)": "a macro with arguments",
             "print PAIR": "not a constant number",
             "print calls": "in C it is a variable",
-            "counter_nest(null)": "did you mean `counter_next`",
+            "counter_nest(null)": "did you mean 'counter_next'",
         }
         for call, reason in calls.items():
             with self.subTest(call):
@@ -177,7 +177,7 @@ class Libraries(QsoCase):
     def test_a_hidden_function_draws_a_warning(self):
         self.make_demo()
         result = self.qso("-e", 'import "demo.h"; print sum([1, 2], 1)')
-        self.assertIn("this calls the built-in `sum`, not the one in demo.h", result.stderr)
+        self.assertIn("this calls the built-in 'sum', not the one in demo.h", result.stderr)
 
     def test_bad_imports(self):
         self.write("broken.h", "int fine(void);\nint broken(unknown_t x);")
@@ -185,7 +185,7 @@ class Libraries(QsoCase):
         self.write("libtext.so", "not a library\n" * 10)
         self.compile("libneedy.so", "int gone(void); int lonely(void) { return gone(); }")
         programs = {
-            'import "absent.h"': "cannot find the header `absent.h`",
+            'import "absent.h"': "cannot find the header 'absent.h'",
             'import "broken.h"': "broken.h:2: error: unknown type name 'unknown_t'",
             'import "system.q" from "m"': "only the import of a C header",
             'import "lonely.h"; lonely()': 'import "lonely.h" from "NAME"',
@@ -220,7 +220,7 @@ class Libraries(QsoCase):
         ]:
             result = self.execute(*command, "101", LD_DEBUG="bindings")
             self.assertEqual(result.stdout, "first: 0, last: 200\n")
-            self.assertEqual("`cblas_saxpy'" in result.stderr, routed)
+            self.assertEqual("'cblas_saxpy'" in result.stderr, routed)
 
     def test_repl(self):
         self.make_demo()
@@ -233,7 +233,7 @@ class Libraries(QsoCase):
             "help scale",
         ]
         result = self.qso(stdin="\n".join(lines))
-        self.assertIn("`SIZE` is not defined", result.stderr)
+        self.assertIn("'SIZE' is not defined", result.stderr)
         self.assertEqual(
             result.stdout, "6\nvoid scale(float *x, size_t n, float by)\n    From demo.h.\n"
         )

@@ -39,5 +39,5 @@ parallel_do(size(m), m, fill)
 
 % One warning serves both of the calls that fail.
 print first([1, 2]), first(0.5), first(1.5)
-% stderr: did you mean `radius`?
+% stderr: did you mean 'radius'?
 % stderr: with the arguments of this call

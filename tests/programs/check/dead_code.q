@@ -11,7 +11,7 @@ function r = width(w : window)
 end
 
 function y = shift(x : mat, by)
-    y = x + by[0] + offset               % warning: 14: `offset` is not defined
+    y = x + by[0] + offset               % warning: 14: 'offset' is not defined
     y += x.rows                          % warning: 15: a mat has no field 'rows'
 end
 
@@ -25,6 +25,6 @@ function y = silent(x)                   % warning: 23: returns without assignin
 end
 
 if false
-    print nowhere                        % warning: 28: `nowhere` is not defined
+    print nowhere                        % warning: 28: 'nowhere' is not defined
 endif
-% stderr: did you mean `high`?
+% stderr: did you mean 'high'?

@@ -32,7 +32,7 @@ end
 show_failure(() -> c_printf("x"))
 % expect: the C function c_printf cannot be called, because it is variadic, so the types of its arguments are not declared
 show_failure(() -> ldiv(7, 2))
-% expect: the C function ldiv cannot be called, because its result `ldiv_t` is a struct or union, passed by value
+% expect: the C function ldiv cannot be called, because its result 'ldiv_t' is a struct or union, passed by value
 import "stdio.h"
 
 atoi(null)   % error: 38: needs a string or an array, but got null

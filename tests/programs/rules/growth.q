@@ -2,4 +2,4 @@
 symbolic z
 reduction x -> grow(x) = grow(x + x)
 print "never"
-print grow(z)   % error: 5: `grow(x) = grow(x + x)` (line 3)
+print grow(z)   % error: 5: 'grow(x) = grow(x + x)' (line 3)

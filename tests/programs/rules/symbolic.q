@@ -33,9 +33,9 @@ print kept                                      % expect: x * y
 try
     print kept + kept
 catch problem
-    print problem       % expect: `kept` holds a symbolic expression, which has no value
+    print problem       % expect: 'kept' holds a symbolic expression, which has no value
 end
 
-if x > 0                                        % error: 39: `x` is symbolic
+if x > 0                                        % error: 39: 'x' is symbolic
     print "never"
 endif

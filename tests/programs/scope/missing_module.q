@@ -1,3 +1,3 @@
 % command: check
 import "sytsem.q"               % error: 2: cannot find the module
-% stderr: did you mean `system.q`?
+% stderr: did you mean 'system.q'?

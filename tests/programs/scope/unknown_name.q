@@ -4,5 +4,5 @@ if radius < 0
     print nowhere
 endif
 print "reached"                 % expect: reached
-print raduis                    % error: 7: `raduis` is not defined
-% stderr: did you mean `radius`?
+print raduis                    % error: 7: 'raduis' is not defined
+% stderr: did you mean 'radius'?

@@ -5,5 +5,5 @@
 a : vec'mirorr = [1, 2]         % warning: 5: unknown modifier
 b : scaler = 3                  % warning: 6: not a known type
 print a, b                      % expect: [1, 2]3
-% stderr: did you mean `'mirror`?
-% stderr: did you mean `scalar`?
+% stderr: did you mean 'mirror'?
+% stderr: did you mean 'scalar'?

@@ -3,7 +3,7 @@
 a = zeros(3)
 n = 2
 a(1) = 5                        % error: 5: cannot be assigned to
-print sum(1:n)                  % error: 6: `n` is not a type
+print sum(1:n)                  % error: 6: 'n' is not a type
 print a{1}                      % error: 7: braces do not index
 break                           % error: 8: outside any loop
 f = (x, x) -> x                 % error: 9: used twice

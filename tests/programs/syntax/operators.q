@@ -26,6 +26,6 @@ m = zeros(2, 2)
 m[0,1] = m[1,0] = 2
 print sum(m), (a = 1; b = a + 1; a + b;)    % expect: 43
 
-if bits ~= 0 && k ~= 3          % warning: 29: `~=` is read as `!=`
+if bits ~= 0 && k ~= 3          % warning: 29: '~=' is read as '!='
     print bits                  % expect: 8
 endif
