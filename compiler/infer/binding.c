@@ -1,57 +1,25 @@
 // Matches arguments to parameters, deduces type parameters, and converts for annotations.
 #include "infer/rules.h"
 
+#include "ir/arguments.h"
+
 #include <string.h>
 
-enum { NO_ARGUMENT = -1 };
-
-typedef enum { MATCHED, TOO_MANY, UNKNOWN_NAME, GIVEN_TWICE, MISSING } Verdict;
-
-typedef struct {
-    Verdict verdict;
-    int culprit;    // The argument at fault, or the parameter if one is MISSING.
-    int positional; // The number of arguments without a name.
-    int *sources;   // Each parameter's argument; a variadic one takes those from there on.
-} Match;
-
-static int find_parameter(const Function *function, const char *name)
+static const char *argument_name(const void *context, int k)
 {
-    for (int p = 0; p < function->parameters.count; p++) {
-        const Parameter *parameter = &function->parameters.items[p];
-        if (parameter->supply == SUPPLY_ARGUMENT && !parameter->variadic &&
-            strcmp(parameter->variable->name, name) == 0)
-            return p;
-    }
-    return -1;
+    const Call *call = context;
+    return call->args.items[k].name;
 }
 
-static Match match_arguments(Frame *frame, const Function *function, const Call *call)
+static Fit argument_fit(const void *context, int k, const TypeSpec *spec)
 {
-    const ParameterList *parameters = &function->parameters;
-    int *sources = ARENA_ARRAY(frame->in->arena, int, parameters->count);
-    int positional = call_positional_count(call);
-    int next = 0;
-    for (int p = 0; p < parameters->count; p++) {
-        bool takes = parameters->items[p].supply == SUPPLY_ARGUMENT && next < positional;
-        sources[p] = takes ? next : NO_ARGUMENT;
-        if (takes)
-            next = parameters->items[p].variadic ? positional : next + 1;
-    }
-    if (next < positional)
-        return (Match){TOO_MANY, next, positional, sources};
-    for (int k = positional; k < call->args.count; k++) {
-        int p = find_parameter(function, call->args.items[k].name);
-        if (p < 0 || sources[p] != NO_ARGUMENT)
-            return (Match){p < 0 ? UNKNOWN_NAME : GIVEN_TWICE, k, positional, sources};
-        sources[p] = k;
-    }
-    for (int p = 0; p < parameters->count && !function->constructs; p++) {
-        const Parameter *parameter = &parameters->items[p];
-        if (sources[p] == NO_ARGUMENT && parameter->supply == SUPPLY_ARGUMENT &&
-            !parameter->variadic && !parameter->default_value)
-            return (Match){MISSING, p, positional, sources};
-    }
-    return (Match){MATCHED, 0, positional, sources};
+    const Call *call = context;
+    return spec_fit_fact(spec, call->args.items[k].fact);
+}
+
+static Arguments arguments_of(const Call *call)
+{
+    return (Arguments){call->args.count, call, argument_name, argument_fit};
 }
 
 int call_positional_count(const Call *call)
@@ -64,20 +32,7 @@ int call_positional_count(const Call *call)
 
 int binding_score(Frame *frame, const Function *function, const Call *call)
 {
-    Match match = match_arguments(frame, function, call);
-    int score = match.verdict == MATCHED ? 2 : -1;
-    for (int p = 0; p < function->parameters.count && score >= 0; p++) {
-        const Parameter *parameter = &function->parameters.items[p];
-        int source = match.sources[p];
-        if (parameter->variadic) {
-            score += 2 * FIT_ANY * (source == NO_ARGUMENT ? 0 : match.positional - source) - 1;
-        } else if (source != NO_ARGUMENT) {
-            const Fact *fact = call->args.items[source].fact;
-            Fit fit = parameter->type ? spec_fit_fact(parameter->type, fact) : FIT_ANY;
-            score = fit == FIT_NONE ? -1 : score + 2 * (int)fit;
-        }
-    }
-    return score;
+    return arguments_score(function, frame->function, arguments_of(call));
 }
 
 static void fault_for_name(Frame *frame, const Function *function, const char *name)
@@ -90,7 +45,8 @@ static void fault_for_name(Frame *frame, const Function *function, const char *n
     fault_suggest(frame, &suggestion);
 }
 
-static void fault_for_match(Frame *frame, const Function *function, const Call *call, Match match)
+static void fault_for_match(Frame *frame, const Function *function, const Call *call,
+                            ArgumentMatch match)
 {
     if (match.verdict == UNKNOWN_NAME) {
         fault_for_name(frame, function, call->args.items[match.culprit].name);
@@ -189,7 +145,8 @@ const Fact **binding_inputs(Frame *frame, const Fact *closure, const Call *call)
 {
     Inference *in = frame->in;
     const Function *function = closure->function;
-    Match match = match_arguments(frame, function, call);
+    int *sources = ARENA_ARRAY(in->arena, int, function->parameters.count);
+    ArgumentMatch match = arguments_match(function, arguments_of(call), sources);
     if (match.verdict != MATCHED) {
         fault_for_match(frame, function, call, match);
         return NULL;
@@ -199,12 +156,12 @@ const Fact **binding_inputs(Frame *frame, const Fact *closure, const Call *call)
     for (int k = 0; k < function->type_parameters.count; k++)
         inputs[1 + function->parameters.count + k] =
             k < call->types.count ? call->types.facts[k]
-                                  : deduce(frame, function, k, call, match.sources);
+                                  : deduce(frame, function, k, call, sources);
     Binding binding = {frame, function, inputs};
     bool bound = true;
     for (int p = 0; p < function->parameters.count; p++) {
         const Parameter *parameter = &function->parameters.items[p];
-        int source = match.sources[p];
+        int source = sources[p];
         const Fact *input = in->none;
         if (parameter->supply != SUPPLY_ARGUMENT)
             input = launch_supplied(frame, parameter, call->grid);

@@ -1,9 +1,9 @@
 // Faults: code that is certain to fail if it is reached. They are gathered, then printed in order.
 #include "infer/inference.h"
+#include "infer/type_text.h"
 #include "interp/failure.h"
 #include "interp/phrase.h"
 #include "ir/walk.h"
-#include "types/print.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // What leaves inference: facts become Types, for the observer and the dump.
 #include "infer/inference.h"
-#include "types/print.h"
+#include "infer/type_text.h"
 
 enum { MAX_TYPE_DEPTH = 48 };
 

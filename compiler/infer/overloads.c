@@ -1,19 +1,6 @@
 // Chooses among the overloads of a name, as the interpreter's binding.c does.
 #include "infer/rules.h"
 
-#include <string.h>
-
-// A built-in constructor yields to any other unless it is given every field or names them.
-static int score_overload(Frame *frame, const Function *function, const Call *call)
-{
-    int score = binding_score(frame, function, call);
-    if (score < 0 || !function->constructs)
-        return score;
-    if (call->args.count > 0 && call->args.items[0].name)
-        return strcmp(frame->function->name, function->name) == 0 ? INT32_MAX : score;
-    return call->args.count < function->parameters.count ? 0 : score;
-}
-
 static const Fact *fault_for_overloads(Frame *frame, const Fact *overloads, const Call *call)
 {
     Text given = {.arena = frame->in->arena};
@@ -56,7 +43,7 @@ static const Fact *invoke_each(Frame *frame, const Fact *overloads, const Call *
     frame->guessing++;
     for (const Fact *closure = overloads; closure; closure = closure->overload) {
         frame->at = at;
-        if (score_overload(frame, closure->function, call) >= 0)
+        if (binding_score(frame, closure->function, call) >= 0)
             result = fact_join(frame->in, result, call_function(frame, closure, call));
     }
     frame->guessing--;
@@ -84,7 +71,7 @@ static const Fact *invoke_best(Frame *frame, const Fact *overloads, const Call *
     const Fact *best = NULL;
     int best_score = -1;
     for (const Fact *closure = overloads; closure; closure = closure->overload) {
-        int score = score_overload(frame, closure->function, call);
+        int score = binding_score(frame, closure->function, call);
         if (score > best_score) {
             best = closure;
             best_score = score;

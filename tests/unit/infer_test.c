@@ -2,8 +2,8 @@
 #include "suite.h"
 
 #include "infer/infer.h"
+#include "infer/type_text.h"
 #include "ir/loader.h"
-#include "types/print.h"
 
 #include <stdlib.h>
 #include <string.h>

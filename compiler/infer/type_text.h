@@ -1,6 +1,6 @@
 // Types as text, for dumps and messages. `scalar` says which real type has that name.
-#ifndef QSO_TYPES_PRINT_H
-#define QSO_TYPES_PRINT_H
+#ifndef QSO_INFER_TYPE_TEXT_H
+#define QSO_INFER_TYPE_TEXT_H
 
 #include "types/type.h"
 

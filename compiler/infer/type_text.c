@@ -1,5 +1,5 @@
 // Types as text.
-#include "types/print.h"
+#include "infer/type_text.h"
 
 #include "ir/ir.h"
 
