@@ -49,8 +49,10 @@ static bool check_count(Frame *frame, const Fact *array, int count)
 // An index beyond the last axis can only be 0, unless the mode forgives that.
 static bool check_surplus(Frame *frame, const Fact *array, Operands indices)
 {
-    bool checked = array->mode == ACCESS_CHECKED ||
-                   (array->mode == ACCESS_DEFAULT && !frame->instance->device);
+    bool usually_safe = frame->instance->device || (frame->at->kind == EXPR_INDEX &&
+                                                    frame->at->index.safe && !fact_is_cell(array));
+    bool checked =
+        array->mode == ACCESS_CHECKED || (array->mode == ACCESS_DEFAULT && !usually_safe);
     for (int k = 0; k < indices.count && indices.count > array->rank && checked; k++) {
         bool surplus = array->rank == 1 ? k != 1 : k >= array->rank;
         if (surplus && fact_as_extent(indices.facts[k]) > 0) {

@@ -57,11 +57,12 @@ static int64_t plain_offset(Value base, const Index *indices, int count)
     return offset;
 }
 
-static AccessMode access_mode(const Interp *in, Value base)
+static AccessMode access_mode(const Interp *in, const Expr *expr, Value base)
 {
     if (base.kind == VALUE_ARRAY && base.mode != ACCESS_DEFAULT)
         return base.mode;
-    return in_device_code(in) ? ACCESS_SAFE : ACCESS_CHECKED;
+    bool has_numbers = base.kind == VALUE_ARRAY && base.array->elem != ELEM_VALUE;
+    return in_device_code(in) || (expr->index.safe && has_numbers) ? ACCESS_SAFE : ACCESS_CHECKED;
 }
 
 static void advise_on_base(Interp *in, Value base)
@@ -86,7 +87,7 @@ Status read_elements(Interp *in, const Expr *expr, Value base, Value *result)
         *result = base; // As in vec[t], where `t` is a variable that holds a type.
         return substitute_type(in, &result->type, indices[0].value.type);
     }
-    Status status = value_index(in->rt, base, access_mode(in, base), indices, count, result);
+    Status status = value_index(in->rt, base, access_mode(in, expr, base), indices, count, result);
     release_indices(in->rt, indices, count);
     if (status != STATUS_OK)
         advise_on_base(in, base);
@@ -102,10 +103,9 @@ Status eval_index(Interp *in, const Expr *expr, Value *result)
     return status;
 }
 
-static Status update_elements(Interp *in, Value base, const Index *indices, int count,
-                              const Store *store, Value operand)
+static Status update_elements(Interp *in, Value base, AccessMode mode, const Index *indices,
+                              int count, const Store *store, Value operand)
 {
-    AccessMode mode = access_mode(in, base);
     TRY(value_update(in->rt, base, mode, indices, count, store->compound->assign.op,
                      store->compound->assign.undotted, operand, NULL));
     return store->result ? value_index(in->rt, base, mode, indices, count, store->result)
@@ -125,9 +125,9 @@ static Status store_into(Interp *in, const Expr *target, Value base, const Store
         array_set(in->rt, base.array, offset, value);
         return STATUS_OK;
     }
-    Status status = store->compound
-                        ? update_elements(in, base, indices, count, store, value)
-                        : value_store(in->rt, base, access_mode(in, base), indices, count, value);
+    AccessMode mode = access_mode(in, target, base);
+    Status status = store->compound ? update_elements(in, base, mode, indices, count, store, value)
+                                    : value_store(in->rt, base, mode, indices, count, value);
     release_indices(in->rt, indices, count);
     return status;
 }

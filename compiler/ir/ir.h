@@ -124,6 +124,7 @@ struct Expr {
         struct {
             Expr *base;
             ExprList indices;
+            bool safe; // An array of numbers that has no mode is 'safe here, even in host code.
         } index;
         struct {
             Expr *base;
@@ -225,6 +226,11 @@ struct Stmt {
         const Module *module;
     };
 };
+
+static inline bool stmt_is_loop(const Stmt *stmt)
+{
+    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_REPEAT;
+}
 
 typedef enum { FUNCTION_HOST, FUNCTION_DEVICE, FUNCTION_KERNEL } FunctionKind;
 

@@ -17,8 +17,7 @@ static const struct {
     void (*run)(const Batch *batch);
 } passes[] = {
     {"resolve", NULL}, // It made the batch, and is listed to be dumped and verified.
-    {"rewrite", rewrite},
-    {"normalise", normalise},
+    {"rewrite", rewrite},   {"normalise", normalise}, {"access", mark_loop_access},
     {"uses", analyse_uses},
 };
 

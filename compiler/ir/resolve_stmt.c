@@ -243,12 +243,6 @@ static Stmt *resolve_stmt(Loader *l, Scope *scope, const Node *node, const Node 
     }
 }
 
-static bool is_loop(const Stmt *stmt)
-{
-    return stmt &&
-           (stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_REPEAT);
-}
-
 static void warn_of_stray_schedule(Loader *l, const Scope *scope, const Node *attribute)
 {
     if (attribute)
@@ -270,7 +264,7 @@ static StmtList resolve_block(Loader *l, Scope *scope, const Node *block)
             continue;
         }
         Stmt *stmt = resolve_stmt(l, scope, node, block);
-        if (is_loop(stmt))
+        if (stmt && stmt_is_loop(stmt))
             stmt->loop.schedule = schedule;
         else
             warn_of_stray_schedule(l, scope, attribute);

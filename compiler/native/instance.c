@@ -32,7 +32,7 @@ static bool count_expr(Walker *walker, Expr **slot)
 
 static bool count_nest(Walker *walker, Stmt *stmt)
 {
-    if (stmt->kind != STMT_FOR && stmt->kind != STMT_WHILE && stmt->kind != STMT_REPEAT)
+    if (!stmt_is_loop(stmt))
         return true;
     Subject *outer = walker->context;
     Subject inner = {0};

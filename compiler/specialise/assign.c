@@ -112,7 +112,7 @@ static void replace_base(Lowering *lw, const Expr *holder, const Sym *before, co
 static void store_indexed(Lowering *lw, const Expr *target, Operand value, const Expr *compound)
 {
     const Sym *base = lower_expr(lw, target->index.base);
-    Indices indices = lower_indices(lw, &target->index.indices);
+    Indices indices = lower_indices(lw, target);
     if (compound && compound->assign.undotted && is_array(value.sym) && value.sym->rank > 1)
         give_up(lw, "it updates a slice by a matrix operation");
     const Sym *source = is_numeric(base) ? literal_for(lw, value, base->elem) : value.sym;

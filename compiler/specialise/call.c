@@ -386,7 +386,7 @@ const Sym *lower_call(Lowering *lw, const Expr *expr, int wanted)
     } else {
         // `f[int](...)` names the type parameters of a function; anything else is an element.
         callee = lower_expr(lw, named_by->index.base);
-        Indices indices = lower_indices(lw, &named_by->index.indices);
+        Indices indices = lower_indices(lw, named_by);
         for (int n = 0; callee->kind == SYM_FUNCTION && n < indices.count; n++)
             LIST_PUSH(lw->arena, &types,
                       (Operand){.sym = indices.items[n] ? indices.items[n] : &sym_none});

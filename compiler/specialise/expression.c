@@ -246,7 +246,7 @@ const Sym *lower_closure(Lowering *lw, const Function *function)
 static const Sym *lower_index(Lowering *lw, const Expr *expr)
 {
     const Sym *base = force(lw, lower_expr(lw, expr->index.base));
-    Indices indices = lower_indices(lw, &expr->index.indices);
+    Indices indices = lower_indices(lw, expr);
     return read_indexed(lw, base, &indices);
 }
 

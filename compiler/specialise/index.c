@@ -20,11 +20,12 @@ static bool may_change_memory(const Expr *expr)
     return expr->kind == EXPR_CALL || expr->kind == EXPR_ASSIGN || expr->kind == EXPR_GROUP;
 }
 
-Indices lower_indices(Lowering *lw, const ExprList *exprs)
+Indices lower_indices(Lowering *lw, const Expr *indexing)
 {
+    const ExprList *exprs = &indexing->index.indices;
     if (exprs->count < 1 || exprs->count > MAX_RANK)
         fail(lw, "an array takes 1 to %d indices, but this has %d", MAX_RANK, exprs->count);
-    Indices indices = {.count = exprs->count};
+    Indices indices = {.count = exprs->count, .safe = indexing->index.safe};
     for (int n = 0; n < exprs->count; n++) {
         const Expr *expr = exprs->items[n];
         for (int earlier = 0; earlier < n && may_change_memory(expr); earlier++) {
@@ -128,7 +129,8 @@ static Selection select_from(Lowering *lw, const Sym *base, const Indices *indic
         give_up(lw, "it indexes %s", describe(lw, base));
     if (!is_array(base))
         fail(lw, "cannot index %s; only arrays and strings have elements", describe(lw, base));
-    AccessMode usual = lw->frame->on_device ? ACCESS_SAFE : ACCESS_CHECKED;
+    bool safe = lw->frame->on_device || (indices->safe && base->elem != ELEM_VALUE);
+    AccessMode usual = safe ? ACCESS_SAFE : ACCESS_CHECKED;
     Selection s = {
         force(lw, base), base->mode ? base->mode : usual, *indices, {0}, {0}, false, false};
     const Sym *list = indices->items[0];

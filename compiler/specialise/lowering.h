@@ -386,9 +386,10 @@ typedef struct {
     int count;
     const Sym *items[MAX_RANK]; // Numbers and arrays; NULL for `:`.
     bool is_range[MAX_RANK];
+    bool safe; // As in the expression.
 } Indices;
 
-Indices lower_indices(Lowering *lw, const ExprList *exprs);
+Indices lower_indices(Lowering *lw, const Expr *indexing);
 const Sym *read_indexed(Lowering *lw, const Sym *base, const Indices *indices);
 // `update` is the operator of a compound assignment, or NULL. A small array is a value, so the
 // result is the array as it then stands, or NULL if it would have to be in memory.
