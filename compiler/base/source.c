@@ -1,6 +1,8 @@
 // Decodes source files into UTF-8, and maps offsets to lines and columns.
 #include "base/source.h"
 
+#include "base/word_map.h"
+
 #include "base/text.h"
 
 #include <string.h>
@@ -159,6 +161,17 @@ Span source_line(const Source *source, int line)
 {
     uint32_t end = line < source->line_count ? source->line_starts[line] - 1 : source->length;
     return (Span){source, source->line_starts[line - 1], end};
+}
+
+uint64_t span_key(Span span)
+{
+    return word_mix(word_mix(0, (uintptr_t)span.source), (uint64_t)span.begin << 32 | span.end);
+}
+
+bool span_in_library(Span span)
+{
+    static const char prefix[] = "<stdlib>";
+    return span.source && strncmp(span.source->path, prefix, sizeof prefix - 1) == 0;
 }
 
 bool span_is(Span span, const char *text)

@@ -36,6 +36,10 @@ const Source *source_new(Arena *arena, const char *path, const char *bytes, size
 Position span_position(Span span);
 // A line, counted from 1, without its end.
 Span source_line(const Source *source, int line);
+// A hash that tells spans apart, as the key of a WordMap.
+uint64_t span_key(Span span);
+// Whether it lies in a standard module.
+bool span_in_library(Span span);
 bool span_is(Span span, const char *text);
 char *span_text(Arena *arena, Span span);
 

@@ -23,6 +23,8 @@ typedef enum {
     OPTION_DOUBLE,
     OPTION_NO_REDUCTIONS,
     OPTION_STATS,
+    OPTION_PROFILE,
+    OPTION_TRACE,
     OPTION_DUMP,
     OPTION_INCLUDE,
     OPTION_CODE,
@@ -42,6 +44,8 @@ static const struct {
     [OPTION_NO_REDUCTIONS] = {"--no-reductions", NULL,
                               "apply only the rules that an expression needs for a meaning"},
     [OPTION_STATS] = {"--stats", "FILE", "write counters of the work done as JSON [QSO_STATS]"},
+    [OPTION_PROFILE] = {"--profile", NULL, "print the time by line and by kernel [QSO_PROFILE=1]"},
+    [OPTION_TRACE] = {"--trace", "FILE", "profile, and write a Chrome trace too [QSO_TRACE]"},
     [OPTION_DUMP] = {"--dump", "PASS", "print the program after a compiler pass, or after all"},
     [OPTION_INCLUDE] = {"-I", "DIR", "also look in DIR for imports and data files [QSO_PATH]"},
     [OPTION_CODE] = {"-e", "CODE", "take the program from CODE instead of a file"},
@@ -102,6 +106,12 @@ static bool apply_option(Option option, const char *value, Request *request, Set
         break;
     case OPTION_STATS:
         settings->stats_path = value;
+        break;
+    case OPTION_PROFILE:
+        settings->options.profile = QSO_PROFILE_TOTALS;
+        break;
+    case OPTION_TRACE:
+        settings->trace_path = value;
         break;
     case OPTION_DUMP:
         return set_dump(settings, value);
@@ -206,6 +216,16 @@ static bool check_request(const Request *request)
     return true;
 }
 
+static bool settle_profiling(const Request *request, Settings *settings)
+{
+    if (request->command == COMMAND_RUN || request->command == COMMAND_REPL)
+        settings_read_profiling(settings);
+    else if (settings->options.profile != QSO_PROFILE_NONE || settings->trace_path)
+        return complain("--profile and --trace go only with 'run' and the REPL; a built "
+                        "executable reads QSO_PROFILE and QSO_TRACE");
+    return true;
+}
+
 bool arguments_read(int argc, char **argv, Request *request, Settings *settings)
 {
     *request = (Request){0};
@@ -231,5 +251,6 @@ bool arguments_read(int argc, char **argv, Request *request, Settings *settings)
     settings->options.explain = request->command == COMMAND_EXPLAIN;
     request->words = next;
     request->word_count = (int)(argv + argc - next);
-    return check_request(request) && settings_read_environment(settings);
+    return check_request(request) && settle_profiling(request, settings) &&
+           settings_read_environment(settings);
 }

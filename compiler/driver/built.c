@@ -25,6 +25,7 @@ static int run_bundle(Settings *settings, const Bundle *bundle, const char *cons
 {
     if (!settings_read_environment(settings) || !add_data_folders(settings, places))
         return EXIT_USAGE;
+    settings_read_profiling(settings);
     QsoContext *context = context_open(&settings->options, bundle);
     QsoResult result = context ? qso_load_file(context, places[PLACE_ROOT]) : QSO_FAILED;
     if (result == QSO_OK)

@@ -46,6 +46,12 @@ static bool open_parts(QsoContext *context)
         return false;
     context->rt->output = context->options.output;
     context->rt->search_path = context->options.search_path;
+    if (context->options.profile != QSO_PROFILE_NONE) {
+        context->profile = profile_open(context->options.profile == QSO_PROFILE_EVENTS);
+        if (!context->profile)
+            return false;
+    }
+    context->engine_options.profile = context->profile;
     const Program *program = loader_program(context->loader);
     context->engine = engine_open(context->rt, program, &context->diags, &context->engine_options);
     if (!context->engine)
@@ -53,6 +59,8 @@ static bool open_parts(QsoContext *context)
     bool accelerated = context->options.device != QSO_DEVICE_INTERP;
     context->interp = interp_open(context->rt, program, &context->diags,
                                   accelerated ? engine_accelerator(context->engine) : NULL);
+    if (context->interp)
+        interp_set_profile(context->interp, context->profile);
     return context->interp != NULL;
 }
 
@@ -85,6 +93,7 @@ void qso_close(QsoContext *context)
         runtime_close(context->rt);
     if (context->loader)
         loader_close(context->loader);
+    profile_close(context->profile);
     free(context->root_path);
     free(context->root_folder);
     free((void *)context->data_path);

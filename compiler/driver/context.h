@@ -22,6 +22,7 @@ struct QsoContext {
     Remarks remarks;
     LoaderOptions loader_options;
     EngineOptions engine_options;
+    Profile *profile; // NULL unless the options ask for it.
     Runtime *rt;
     Loader *loader;
     Engine *engine;

@@ -1,8 +1,6 @@
 // `qso explain`: prints the program with the remarks that the compiler has made on it.
 #include "driver/context.h"
 
-#include "interp/failure.h"
-
 static QsoResult explain(QsoContext *context, Arena *arena, const char *unused)
 {
     (void)unused;

@@ -20,9 +20,16 @@ typedef enum {
     QSO_INCOMPLETE, // From qso_enter: more lines could finish the text. Nothing has happened.
 } QsoResult;
 
+typedef enum {
+    QSO_PROFILE_NONE,
+    QSO_PROFILE_TOTALS, // For qso_print_profile.
+    QSO_PROFILE_EVENTS, // For qso_write_trace as well.
+} QsoProfile;
+
 // All zero gives the defaults. What it points to must outlive the context.
 typedef struct {
     QsoDevice device;
+    QsoProfile profile;
     int threads; // 0 asks OpenMP.
     bool double_precision;
     bool no_reductions; // Apply only the rules without which an expression has no meaning.
@@ -75,5 +82,9 @@ void qso_visit_names(QsoContext *context, const char *object,
 void qso_print_devices(QsoContext *context);
 // Writes the counters of the work done so far as a JSON object.
 void qso_print_stats(const QsoContext *context, FILE *stream);
+// Writes the time so far, by line and by kernel, to QsoOptions.messages.
+QsoResult qso_print_profile(QsoContext *context);
+// Replaces the file by a timeline in Chrome's trace format.
+QsoResult qso_write_trace(QsoContext *context, const char *path);
 
 #endif

@@ -90,6 +90,17 @@ bool settings_read_environment(Settings *settings)
     return settings->device_chosen || !device || settings_choose_device(settings, device);
 }
 
+void settings_read_profiling(Settings *settings)
+{
+    const char *wanted = environment("QSO_PROFILE");
+    if (wanted && strcmp(wanted, "0") != 0)
+        settings->options.profile = QSO_PROFILE_TOTALS;
+    if (!settings->trace_path)
+        settings->trace_path = environment("QSO_TRACE");
+    if (settings->trace_path)
+        settings->options.profile = QSO_PROFILE_EVENTS;
+}
+
 static bool write_stats(const QsoContext *context, const char *path)
 {
     FILE *file = fopen(path, "w");
@@ -100,10 +111,19 @@ static bool write_stats(const QsoContext *context, const char *path)
     return true;
 }
 
+static bool write_reports(const Settings *settings, QsoContext *context)
+{
+    bool written = !settings->stats_path || write_stats(context, settings->stats_path);
+    if (settings->options.profile != QSO_PROFILE_NONE)
+        written &= qso_print_profile(context) == QSO_OK;
+    if (settings->trace_path)
+        written &= qso_write_trace(context, settings->trace_path) == QSO_OK;
+    return written;
+}
+
 int settings_finish(const Settings *settings, QsoContext *context, QsoResult result)
 {
-    bool finished = context ? !settings->stats_path || write_stats(context, settings->stats_path)
-                            : complain("out of memory");
+    bool finished = context ? write_reports(settings, context) : complain("out of memory");
     qso_close(context);
     if (result == QSO_MISUSED)
         return EXIT_USAGE;

@@ -10,7 +10,7 @@ enum { EXIT_USAGE = 2 };
 typedef struct {
     QsoOptions options;
     bool device_chosen;
-    const char *stats_path;
+    const char *stats_path, *trace_path;
     char **folders; // Owned and NULL-terminated; `options.search_path` points here.
     int folder_count;
 } Settings;
@@ -23,9 +23,11 @@ bool settings_choose_device(Settings *settings, const char *name);
 bool settings_add_folder(Settings *settings, const char *folder, size_t length);
 // Fills in what the options left open, and adds the folders of QSO_PATH.
 bool settings_read_environment(Settings *settings);
+// Likewise for profiling, which only a process that runs code has a use for.
+void settings_read_profiling(Settings *settings);
 
-// Writes the statistics, closes the context and gives the exit status. A NULL context is one that
-// could not be opened.
+// Writes the statistics and the profile, closes the context and gives the exit status. A NULL
+// context is one that could not be opened.
 int settings_finish(const Settings *settings, QsoContext *context, QsoResult result);
 
 // Prints "qso: error: ..." and returns false.

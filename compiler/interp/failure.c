@@ -4,12 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-bool span_in_library(Span span)
-{
-    static const char prefix[] = "<stdlib>";
-    return span.source && strncmp(span.source->path, prefix, sizeof prefix - 1) == 0;
-}
-
 void failure_clear(Failure *failure)
 {
     failure->located = false;

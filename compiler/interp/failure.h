@@ -33,6 +33,4 @@ void failure_help(Failure *failure, const char *format, ...) __attribute__((form
 void failure_suggest(Failure *failure, const Suggestion *suggestion);
 void failure_report(const Failure *failure, Diagnostics *diags, const char *message);
 
-bool span_in_library(Span span);
-
 #endif

@@ -68,6 +68,11 @@ void interp_close(Interp *in)
     free(in);
 }
 
+void interp_set_profile(Interp *in, Profile *profile)
+{
+    in->profile = profile;
+}
+
 Value interp_global(const Interp *in, const Variable *global)
 {
     return global->slot < in->globals.count ? *variable_slot(in, global) : (Value){0};
@@ -87,8 +92,11 @@ static Status exec_echoed(Interp *in, const Stmt *stmt, Echo *echo)
     if (stmt->kind != STMT_EXPR || is_assignment(stmt->expr))
         return exec_statement(in, stmt);
     Value value = {0};
-    TRY(eval_results(in, stmt->expr, &value, 1));
-    Status status = value.kind == VALUE_NONE ? STATUS_OK : echo(in->rt, value);
+    ProfileScope scope = profile_enter(in->profile, ACTIVITY_STATEMENT, stmt->span, NULL);
+    Status status = eval_results(in, stmt->expr, &value, 1);
+    profile_leave(in->profile, scope);
+    TRY(status);
+    status = value.kind == VALUE_NONE ? STATUS_OK : echo(in->rt, value);
     value_release(in->rt, value);
     return status;
 }

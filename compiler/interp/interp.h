@@ -3,6 +3,7 @@
 #define QSO_INTERP_INTERP_H
 
 #include "base/diagnostics.h"
+#include "base/profile.h"
 #include "interp/accelerator.h"
 
 typedef struct Interp Interp;
@@ -14,6 +15,8 @@ typedef Status Echo(Runtime *rt, Value value);
 Interp *interp_open(Runtime *rt, const Program *program, Diagnostics *diags,
                     Accelerator *accelerator);
 void interp_close(Interp *in);
+// Times statements and interpreted launches from now on. Borrows the profile; NULL stops it.
+void interp_set_profile(Interp *in, Profile *profile);
 
 // Runs a module's top level; `echo` is NULL except for a REPL entry. A failure is reported with
 // its call chain, and the globals keep what they held at that moment.

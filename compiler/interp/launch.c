@@ -224,9 +224,13 @@ static Status run_grid(Interp *in, const Call *call, const Grid *grid, bool seri
     if (accepted)
         return STATUS_OK;
     in->rt->stats.interpreted_launches += from_host;
+    const Function *kernel = in->frame->function;
+    ProfileScope scope = profile_enter(from_host ? in->profile : NULL, ACTIVITY_INTERPRETED_KERNEL,
+                                       kernel->span, kernel->lambda_body ? NULL : kernel->name);
     in->rt->device_depth++;
     Status status = run_positions(in, grid);
     in->rt->device_depth--;
+    profile_leave(in->profile, scope);
     return status;
 }
 

@@ -47,6 +47,7 @@ struct Interp {
     const Program *program;
     Diagnostics *diags;
     Accelerator *accelerator;
+    Profile *profile; // Or NULL.
 
     // These three change together when a kernel thread is suspended.
     Frame *frame;

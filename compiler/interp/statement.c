@@ -83,7 +83,7 @@ static Status divert(Interp *in, Flow flow)
     return STATUS_OK;
 }
 
-static Status dispatch(Interp *in, const Stmt *stmt)
+__attribute__((always_inline)) static inline Status dispatch(Interp *in, const Stmt *stmt)
 {
     switch (stmt->kind) {
     case STMT_EXPR:
@@ -115,11 +115,23 @@ static Status dispatch(Interp *in, const Stmt *stmt)
     return STATUS_OK;
 }
 
+// The threads of a kernel interleave, and the standard modules are not the user's to change, so
+// the time of both goes to the line that started them.
+__attribute__((noinline, cold)) static Status dispatch_timed(Interp *in, const Stmt *stmt)
+{
+    if (in_device_code(in) || stmt->kind == STMT_DEFINE || span_in_library(stmt->span))
+        return dispatch(in, stmt);
+    ProfileScope scope = profile_enter(in->profile, ACTIVITY_STATEMENT, stmt->span, NULL);
+    Status status = dispatch(in, stmt);
+    profile_leave(in->profile, scope);
+    return status;
+}
+
 Status exec_statement(Interp *in, const Stmt *stmt)
 {
     in->rt->work++;
     in->rt->steps++;
-    Status status = dispatch(in, stmt);
+    Status status = in->profile ? dispatch_timed(in, stmt) : dispatch(in, stmt);
     if (status != STATUS_OK)
         failure_locate(&in->failure, stmt->span, in->frame->function);
     return status;

@@ -3,6 +3,7 @@
 #define QSO_NATIVE_ENGINE_H
 
 #include "base/diagnostics.h"
+#include "base/profile.h"
 #include "interp/accelerator.h"
 #include "native/toolchain.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     bool compile_every_kernel; // `--device cpu`: however small, or it is an error.
     const char *dump;          // A pass name, "all" or NULL.
     FILE *dump_stream;
+    Profile *profile;   // Or NULL.
     bool prebuilt_only; // In a built executable, which never starts a compiler.
     const PrebuiltInstance *prebuilt;
     int prebuilt_count;

@@ -83,6 +83,14 @@ double instance_cost(const Instance *instance, double trips)
     return cost + 1;
 }
 
+ProfileScope profile_subject(Engine *engine, Activity activity, const Signature *signature)
+{
+    const Function *function = signature->function;
+    return profile_enter(engine->options.profile, activity,
+                         signature->loop ? signature->loop->span : function->span,
+                         signature->loop || function->lambda_body ? NULL : function->name);
+}
+
 Kernel *lower_for_cpu(Engine *engine, Arena *arena, const Signature *signature,
                       Specialisation *specialisation, bool dump)
 {
@@ -192,7 +200,9 @@ Instance *instance_find(Engine *engine, Subject *subject, const Signature *signa
         instance->obstacle_span =
             signature->loop ? signature->loop->span : signature->function->span;
     } else {
+        ProfileScope scope = profile_subject(engine, ACTIVITY_COMPILATION, signature);
         survey(engine, instance);
+        profile_leave(engine->options.profile, scope);
     }
     instance->next = subject->instances;
     subject->instances = instance;
@@ -200,11 +210,9 @@ Instance *instance_find(Engine *engine, Subject *subject, const Signature *signa
     return instance;
 }
 
-Status instance_compile(Engine *engine, Instance *instance)
+static Status compile(Engine *engine, Instance *instance)
 {
     static const char symbol[] = "qso_tile";
-    if (instance->code || instance->obstacle)
-        return STATUS_OK;
     Specialisation made;
     Kernel *kernel = lower_for_cpu(engine, &engine->scratch, &instance->compiled, &made, true);
     if (!kernel)
@@ -218,4 +226,14 @@ Status instance_compile(Engine *engine, Instance *instance)
     TRY(toolchain_load(engine->toolchain, text_string(&source), engine->isa, symbol, &address));
     instance->code = (TileFunction *)address;
     return STATUS_OK;
+}
+
+Status instance_compile(Engine *engine, Instance *instance)
+{
+    if (instance->code || instance->obstacle)
+        return STATUS_OK;
+    ProfileScope scope = profile_subject(engine, ACTIVITY_COMPILATION, &instance->signature);
+    Status status = compile(engine, instance);
+    profile_leave(engine->options.profile, scope);
+    return status;
 }

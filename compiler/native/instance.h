@@ -63,6 +63,9 @@ Status instance_compile(Engine *engine, Instance *instance);
 // The operations at one position, if each loop runs `trips` times.
 double instance_cost(const Instance *instance, double trips);
 
+// Starts to time an activity of the subject, if the engine has a profile.
+ProfileScope profile_subject(Engine *engine, Activity activity, const Signature *signature);
+
 // Runs the passes. NULL, with an obstacle, if the code cannot be compiled.
 Kernel *lower_for_cpu(Engine *engine, Arena *arena, const Signature *signature,
                       Specialisation *specialisation, bool dump);

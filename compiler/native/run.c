@@ -149,11 +149,21 @@ static Status finish(Run *run, const JobResult *result, Value *results, Outcome 
     return apply_exports(run, result, results);
 }
 
+static Activity activity_of(const Signature *signature)
+{
+    if (signature->kind == SUBJECT_LOOP)
+        return signature->variant.parallel ? ACTIVITY_PARALLEL_LOOP : ACTIVITY_SERIAL_LOOP;
+    return signature->kind == SUBJECT_KERNEL ? ACTIVITY_KERNEL : ACTIVITY_FUNCTION;
+}
+
 Status run_execute(Run *run, const Job *job, Value *results, Outcome *outcome)
 {
     outcome->accepted = true;
     JobResult result;
+    ProfileScope scope =
+        profile_subject(run->engine, activity_of(&run->signature), &run->signature);
     Status status = job_run(run->engine->rt, job, &result);
+    profile_leave(run->engine->options.profile, scope);
     if (status == STATUS_OK)
         status = finish(run, &result, results, outcome);
     job_result_free(&result);

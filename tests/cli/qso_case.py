@@ -16,6 +16,7 @@ class QsoCase(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
         settings = ("QSO_DEVICE", "QSO_STATS", "QSO_PATH", "OMP_NUM_THREADS", "EDITRC")
+        settings += ("QSO_PROFILE", "QSO_TRACE")
         self.environment = {k: v for k, v in os.environ.items() if k not in settings}
         self.environment["XDG_STATE_HOME"] = str(self.folder / "state")
         self.environment.setdefault("QSO_CACHE_DIR", str(self.folder / "cache"))
