@@ -7,6 +7,7 @@ static QsoResult explain(QsoContext *context, Arena *arena, const char *unused)
     // A copy, so that remarks which are added here may live in `arena`.
     Remarks remarks = context->remarks;
     remarks.capacity = remarks.count;
+    engine_explain(context->engine, arena, context->root, &remarks);
     FILE *output = context->options.output;
     remarks_print(arena, &remarks, context->root->source, output);
     const Program *program = loader_program(context->loader);

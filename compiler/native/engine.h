@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "base/profile.h"
+#include "base/remarks.h"
 #include "interp/accelerator.h"
 #include "native/toolchain.h"
 
@@ -42,5 +43,7 @@ void engine_prebuild(Engine *engine, Arena *arena, const Module *root, Translati
 // For `qso check`: infers types from `root`, and reports the faults that inference proves and the
 // kernels that cannot be compiled.
 void engine_check(Engine *engine, Arena *arena, const Module *root);
+// For `qso explain`: infers types from `root`, and remarks on what becomes of each launch and loop.
+void engine_explain(Engine *engine, Arena *arena, const Module *root, Remarks *remarks);
 
 #endif

@@ -102,12 +102,17 @@ static void add_forecast(Forecaster *f, Signature signature, Span span)
     const char *key = signature_key(f->arena, &signature);
     for (int trust = 0; trust <= TRUST_NOTHING; trust++) {
         for (int n = 0; n < f->by_trust[trust].count; n++) {
-            if (strcmp(f->by_trust[trust].items[n].key, key) == 0)
-                return;
+            Forecast *known = &f->by_trust[trust].items[n];
+            if (strcmp(known->key, key) != 0)
+                continue;
+            if (span_key(known->spans.items[known->spans.count - 1]) != span_key(span))
+                LIST_PUSH(f->arena, &known->spans, span);
+            return;
         }
     }
-    LIST_PUSH(f->arena, &f->by_trust[f->trust],
-              (Forecast){signature, key, span, f->trust != TRUST_HINTS});
+    Forecast forecast = {signature, key, .is_spare = f->trust != TRUST_HINTS};
+    LIST_PUSH(f->arena, &forecast.spans, span);
+    LIST_PUSH(f->arena, &f->by_trust[f->trust], forecast);
 }
 
 // `model` has the inputs that come before the variables, as inference gave them.

@@ -7,8 +7,8 @@
 typedef struct {
     Signature signature;
     const char *key;
-    Span span;     // Of the launch, loop or call.
-    bool is_spare; // It stands in for runs that the likelier ones do not fit.
+    LIST(Span) spans; // Of the launches, loop or calls that need it.
+    bool is_spare;    // It stands in for runs that the likelier ones do not fit.
 } Forecast;
 
 typedef LIST(Forecast) Forecasts;

@@ -73,7 +73,8 @@ const Sym *call_on_host(Lowering *lw, const Builtin *builtin, const OperandList 
 {
     Kernel *k = lw->k;
     if (k->rank > 0)
-        give_up(lw, "it calls '%s', whose order matters", builtin->name);
+        give_up(advised(lw, "print after the loop, and draw numbers with 'rand_at'"),
+                "it calls '%s', whose order matters", builtin->name);
     int site = add_site(lw, pass_to_host(lw, builtin, args));
     Node *succeeded =
         node_pinned(k, (Node){.kind = NODE_CALL_HOST, .elem = ELEM_BOOL, .index = site});
@@ -132,7 +133,8 @@ static const Sym *call_sprintf(Lowering *lw, const Builtin *builtin, const Opera
 static const Sym *call_draw(Lowering *lw, const Builtin *builtin, const OperandList *args)
 {
     if (args->count > 0)
-        give_up(lw, "it draws an array of random numbers");
+        give_up(advised(lw, "draw the array before the loop, or each number with 'rand_at'"),
+                "it draws an array of random numbers");
     return call_on_host(lw, builtin, args);
 }
 
@@ -226,6 +228,7 @@ const Sym *lower_builtin(Lowering *lw, const Builtin *builtin, const OperandList
     const Sym *result = call_array_builtin(lw, name, args);
     result = result ? result : call_reduction(lw, name, args, wanted);
     if (!result)
-        give_up(lw, "it calls '%s'", name);
+        give_up(advised(lw, "move that call out, or the hot part into a loop of its own"),
+                "it calls '%s', which only the interpreter can do", name);
     return result;
 }

@@ -42,6 +42,12 @@ _Noreturn void give_up(Lowering *lw, const char *format, ...)
     longjmp(*lw->retreat, 1);
 }
 
+Lowering *advised(Lowering *lw, const char *advice)
+{
+    lw->advice = advice;
+    return lw;
+}
+
 _Noreturn void retry(Lowering *lw)
 {
     lw->obstacle = NULL;

@@ -110,7 +110,8 @@ const Sym *write_field(Lowering *lw, const Sym *base, const char *name, Operand 
 {
     int field = field_number(base, name);
     if (field < 0 && base->kind == SYM_OBJECT && !compound && !lw->frame->on_device)
-        give_up(lw, "it adds the field '%s'", name);
+        give_up(advised(lw, "assign the field once before the loop"), "it adds the field '%s'",
+                name);
     if (field < 0)
         fail(lw, "%s has no field '%s'", describe(lw, base), name);
     const Sym *old = find_field(lw, base, name);

@@ -114,7 +114,8 @@ static void measure(Lowering *lw, Selection *s, int axis)
              "this is %s",
              describe(lw, item));
     if (item && is_array(item) && item->elem == ELEM_BOOL)
-        give_up(lw, "it selects by a mask");
+        give_up(advised(lw, "test each element with 'if', or multiply by the mask"),
+                "it selects by a mask");
     if (item && is_array(item) && long_axes(item) > 1)
         give_up(lw, "it indexes by a matrix");
     s->is_slice |= !item || is_array(item);
@@ -429,7 +430,8 @@ const Sym *write_indexed(Lowering *lw, const Sym *base, const Indices *indices, 
 {
     Selection s = select_from(lw, base, indices);
     if (base->elem == ELEM_VALUE || source->kind == SYM_TUPLE)
-        give_up(lw, "it stores into or from a cell array");
+        give_up(advised(lw, "use an array of numbers with a further axis"),
+                "it stores into or from a cell array");
     if (!is_numeric(source))
         fail(lw, "cannot store %s into %s", describe(lw, source), describe(lw, base));
     if (!update && access_remaps(s.mode))

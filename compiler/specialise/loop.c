@@ -232,7 +232,8 @@ static bool run_loop(Lowering *lw, Loop *loop)
         const Sym **shapes = remembered_shapes(lw, loop->stmt);
         for (int trial = 0; !try_loop(lw, loop, shapes); trial++) {
             if (trial == MAX_TRIALS)
-                give_up(lw, "the types in this loop keep changing");
+                give_up(advised(lw, "give each variable one type and rank"),
+                        "the types in this loop keep changing");
         }
     }
     loop->exit = NULL;

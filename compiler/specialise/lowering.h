@@ -203,7 +203,7 @@ struct Lowering {
     jmp_buf *landing; // Where fail() goes.
     int pending_site; // What it reports, or -1.
     jmp_buf *retreat; // Where give_up() and retry() go.
-    const char *obstacle;
+    const char *obstacle, *advice;
 };
 
 // failure.c
@@ -213,6 +213,8 @@ _Noreturn void fail(Lowering *lw, const char *format, ...) PRINTF_LIKE;
 // The current block is already closed.
 _Noreturn void diverge(Lowering *lw);
 _Noreturn void give_up(Lowering *lw, const char *format, ...) PRINTF_LIKE;
+// Notes what the user can do about the obstacle, as in give_up(advised(lw, "..."), "...").
+Lowering *advised(Lowering *lw, const char *advice);
 // Starts again, after a change to the hints.
 _Noreturn void retry(Lowering *lw);
 // Calls `body`, and returns false if control does not come out of it.
@@ -379,6 +381,9 @@ bool is_repeatable(const Lowering *lw);
 // A condition, the same for the whole launch, under which positions that differ on one of the
 // first `axes` axes touch different elements of the array.
 Node *ownership_of(Lowering *lw, int array, int axes);
+// Negative if `write` reaches the element of `read` earlier along the first axis, positive if it
+// does so later, and 0 if that is not known.
+int iteration_order(Lowering *lw, const Use *write, const Use *read);
 
 // index.c
 

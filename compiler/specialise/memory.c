@@ -89,7 +89,8 @@ static const Sym *load_cell(Lowering *lw, const Element *at)
     Kernel *k = lw->k;
     const Type *type = at->array->type;
     if (!type)
-        give_up(lw, "it reads a cell array whose elements are not all of one type");
+        give_up(advised(lw, "take the element out of the cell array before the loop"),
+                "it reads a cell array whose elements are not all of one type");
     require(lw, at->guard, "this index is out of range for the cell array", NULL, 0);
     // Its address is computed after the test, so that nothing is read ahead of it.
     Sym words = *at->array;
@@ -138,7 +139,8 @@ const Sym *load_element(Lowering *lw, const Element *at)
 void admit(Lowering *lw, const Sym *array, Elem elem)
 {
     if (array->stored == ELEM_VALUE)
-        give_up(lw, "it stores into a cell array");
+        give_up(advised(lw, "use an array of numbers with a further axis"),
+                "it stores into a cell array");
     Elem widened = elem_widened(array->stored, elem);
     if (widened == array->stored)
         return;

@@ -10,10 +10,12 @@
 // A shorter inner loop is unrolled, which wastes no lanes.
 enum { MIN_AXIS_EXTENT = 8, MAX_NEST_DEPTH = 4 };
 
+static const char vouch_advice[] =
+    "if no two iterations touch one element, put {!parallel for} before the loop";
+
 static bool note_loop(Walker *walker, Stmt *stmt)
 {
-    *(int *)walker->context +=
-        stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_REPEAT;
+    *(int *)walker->context += stmt_is_loop(stmt);
     return true;
 }
 
@@ -83,7 +85,8 @@ void accumulate_variable(Lowering *lw, const Expr *assign, Op op, const Sym *val
     const Variable *variable = assign->assign.target->variable;
     const Sym *shared = peek_variable(lw, variable);
     if (!is_number(value) || value->kind == SYM_MIXED)
-        give_up(lw, "'%s' changes its type as it accumulates", variable->name);
+        give_up(advised(lw, "start it with the type that it ends with, such as 0.0"),
+                "'%s' changes its type as it accumulates", variable->name);
     Elem elem = elem_promote(shared->elem, value->elem);
     bool consistent = !(elem_is_complex(elem) && op != OP_ADD && op != OP_SUB) &&
                       (!assign->assign.earlier_type || elem == shared->elem);
@@ -93,7 +96,8 @@ void accumulate_variable(Lowering *lw, const Expr *assign, Op op, const Sym *val
             total->array != NO_ARRAY || total->input != shared->cell || total->elem == elem;
     }
     if (!consistent)
-        give_up(lw, "'%s' changes its type as it accumulates", variable->name);
+        give_up(advised(lw, "start it with the type that it ends with, such as 0.0"),
+                "'%s' changes its type as it accumulates", variable->name);
     value = number_to(lw, value, elem, NARROW_WRAP);
     value = op == OP_SUB ? number_op(lw, OP_NEG, value, NULL) : value;
     for (int part = 0; part < value->node_count; part++)
@@ -186,15 +190,22 @@ static _Noreturn void report_dependence(Lowering *lw, int array)
         other = !other && use->array == array && use->offset != write->offset ? use : other;
     }
     if (!write)
-        give_up(lw, "an array that it writes may be another that it uses");
+        give_up(advised(lw, vouch_advice), "an array that it writes may be another that it uses");
     lw->span = (other ? other : write)->span;
     int line = span_position(lw->span).line;
     if (!other)
-        give_up(lw, "'%s' on line %d may be written by several iterations",
+        give_up(advised(lw, vouch_advice), "'%s' on line %d may be written by several iterations",
                 quoted_source(lw, lw->span), line);
-    give_up(lw, "'%s' on line %d %s what another iteration writes through '%s'",
-            quoted_source(lw, lw->span), line, other->kind == USE_READ ? "reads" : "may overwrite",
-            quoted_source(lw, write->span));
+    int order = other->kind == USE_READ ? iteration_order(lw, write, other) : 0;
+    const char *advice = order == 0  ? vouch_advice
+                         : order > 0 ? "read from a copy of the array, or write to a second one"
+                                     : "if the old values will do, write to a second array";
+    const char *conflict = other->kind != USE_READ ? "may overwrite what another iteration writes"
+                           : order == 0            ? "may read what another iteration writes"
+                           : order > 0             ? "reads what a later iteration overwrites"
+                                                   : "reads what an earlier iteration wrote";
+    give_up(advised(lw, advice), "'%s' on line %d %s through '%s'", quoted_source(lw, lw->span),
+            line, conflict, quoted_source(lw, write->span));
 }
 
 static void require_independence(Lowering *lw)
@@ -202,10 +213,11 @@ static void require_independence(Lowering *lw)
     Kernel *k = lw->k;
     bool vouched = lw->signature->loop->loop.schedule == SCHEDULE_PARALLEL;
     if (lw->stores_field)
-        give_up(lw, "it changes a field of an object");
+        give_up(advised(lw, "use a variable in the loop, and store it in the field afterwards"),
+                "it changes a field of an object");
     for (int n = 0; n < lw->uses.count && !vouched; n++) {
         if (lw->uses.items[n].array == NO_ARRAY && lw->uses.items[n].kind != USE_READ)
-            give_up(lw, "it writes to an array that is chosen as it runs");
+            give_up(advised(lw, vouch_advice), "it writes to an array that is chosen as it runs");
     }
     for (int array = 0; array < lw->contract.arrays.count; array++) {
         Plan plan = array < lw->hints->plan_count ? lw->hints->plans[array] : PLAN_ATOMIC;

@@ -86,6 +86,28 @@ Node *ownership_of(Lowering *lw, int array, int axes)
     return owned;
 }
 
+static bool is_fixed_shift(Footprint f)
+{
+    return f.scale != 0 && f.low == f.high && f.low->kind == NODE_CONSTANT;
+}
+
+int iteration_order(Lowering *lw, const Use *write, const Use *read)
+{
+    const Node *step = lw->axis_steps[0];
+    if (step->kind != NODE_CONSTANT || write->count != read->count)
+        return 0;
+    for (int slot = 0; slot < write->count; slot++) {
+        Footprint written = footprint_of(lw, write->indices[slot], 0, 0);
+        Footprint wanted = footprint_of(lw, read->indices[slot], 0, 0);
+        if (!is_fixed_shift(written) || !is_fixed_shift(wanted) || written.scale != wanted.scale ||
+            written.low == wanted.low)
+            continue;
+        bool ahead = wanted.low->constant.integer > written.low->constant.integer;
+        return ahead == (written.scale * step->constant.integer > 0) ? 1 : -1;
+    }
+    return 0;
+}
+
 static Plan plan_for(Lowering *lw, int array)
 {
     const Use *model = NULL;

@@ -178,5 +178,6 @@ Specialisation specialise(Arena *arena, const Program *program, const Signature 
     }
     return (Specialisation){.obstacle =
                                 lw->obstacle ? lw->obstacle : "it has too many kinds of array",
+                            .advice = lw->advice,
                             .obstacle_span = lw->span};
 }

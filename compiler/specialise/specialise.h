@@ -94,8 +94,12 @@ typedef struct {
     Kernel *kernel; // NULL if the code cannot be compiled.
     Contract contract;
     const char *obstacle; // Why not, in the user's terms.
+    const char *advice;   // What to change: a literal, or NULL.
     Span obstacle_span;
 } Specialisation;
+
+// Ends the obstacle of code that uses an input of TYPE_ANY.
+#define NO_STATIC_TYPE "has no single static type"
 
 // Everything is allocated in `arena`, whose owner handles exhaustion.
 Specialisation specialise(Arena *arena, const Program *program, const Signature *signature);

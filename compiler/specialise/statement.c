@@ -91,7 +91,11 @@ static void lower_stmt(Lowering *lw, void *context)
         break;
     case STMT_BREAK:
         if (!lw->frame->breaks)
-            give_up(lw, "'break' makes each iteration depend on those before it");
+            give_up(
+                advised(
+                    lw,
+                    "if the loop looks for the first match, accumulate the least index with 'min'"),
+                "'break' makes each iteration depend on those before it");
         merge_break(lw, lw->frame->breaks, &sym_none);
         break;
     case STMT_CONTINUE:
@@ -108,7 +112,7 @@ static void lower_stmt(Lowering *lw, void *context)
     case STMT_TRY:
         if (lw->frame->on_device)
             fail(lw, "kernel and device code cannot use 'try'");
-        give_up(lw, "it uses 'try'");
+        give_up(advised(lw, "put the 'try' around the loop"), "it uses 'try'");
     case STMT_IMPORT:
         give_up(lw, "it imports a file");
     }

@@ -198,5 +198,5 @@ const Sym *sym_from_value(Lowering *lw, Node *address, size_t byte, const Type *
     case TYPE_UNION:
         break;
     }
-    return sym_opaque(lw, "has no single static type");
+    return sym_opaque(lw, NO_STATIC_TYPE);
 }

@@ -61,7 +61,8 @@ _Noreturn void retry_in_memory(Lowering *lw, const Variable *variable, Elem elem
 static const Sym *read_shared(Lowering *lw, const Variable *variable, const Sym *shared)
 {
     if (shared->member_count == 0)
-        give_up(lw, "'%s' is read while it is being accumulated", variable->name);
+        give_up(advised(lw, "read the total only after the loop"),
+                "'%s' is read while it is being accumulated", variable->name);
     const Sym *array = shared->members[0];
     return shared->rank == 0 ? array_at_flat(lw, array, node_int(lw->k, 0)) : array;
 }
@@ -71,7 +72,9 @@ const Sym *read_variable(Lowering *lw, const Variable *variable)
     const Sym *sym = peek_variable(lw, variable);
     if ((sym->kind == SYM_NONE || sym->kind == SYM_MAYBE) && variable->storage != STORAGE_CAPTURE &&
         lw->cells.items[cell_of(lw, variable)].carried)
-        give_up(lw, "'%s' may hold what an earlier iteration left in it", variable->name);
+        give_up(advised(lw, "assign it before each iteration reads it; a total may be updated only "
+                            "by one of +, *, min and max"),
+                "'%s' may hold what an earlier iteration left in it", variable->name);
     if (sym->kind == SYM_NONE && variable->fallback)
         return lower_expr(lw, variable->fallback);
     if (sym->kind == SYM_NONE)
