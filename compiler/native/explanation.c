@@ -205,8 +205,11 @@ static void explain_parallel_forms(Explainer *e, const Stmt *loop)
             continue;
         const Finding *finding = finding_at(e, place, n);
         if (finding->obstacle) {
+            // A loop around parallel work, such as one over time steps, needs no change.
+            Finding shown = *finding;
+            shown.advice = loop_has_parallel_work(e, loop) ? NULL : finding->advice;
             if (!serial || !serial->obstacle || strcmp(serial->obstacle, finding->obstacle) != 0)
-                remark_obstacle(e, loop->span, "not parallelised", finding);
+                remark_obstacle(e, loop->span, "not parallelised", &shown);
             continue;
         }
         if (finding->one_thread)

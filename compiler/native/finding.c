@@ -60,15 +60,13 @@ static void describe_accumulators(Text *text, const Signature *signature, const 
     }
 }
 
-static void describe_entry_test(Text *text, const Kernel *kernel, const Contract *contract)
+static void describe_entry_test(Text *text, const Stmt *loop, const Specialisation *made)
 {
-    bool tests_bounds = !node_is(kernel->independent, 1);
-    if (!tests_bounds && !contract->assumes_distinct)
-        return;
-    text_format(text, "\na test on entry must find that %s%s%s",
-                contract->assumes_distinct ? "the arrays are distinct" : "",
-                contract->assumes_distinct && tests_bounds ? " and that " : "",
-                tests_bounds ? "the ranges and steps keep iterations apart" : "");
+    if (made->contract.assumes_distinct && loop->loop.schedule != SCHEDULE_PARALLEL)
+        text_add(text, "\nif, on entry, the arrays are distinct");
+    if (!node_is(made->kernel->independent, 1))
+        text_add(text,
+                 "\nif, on entry, the ranges keep iterations apart and no inner one is empty");
 }
 
 static const char *why_one_thread(const Signature *signature, const Contract *contract)
@@ -138,8 +136,8 @@ static void examine_grid(Engine *engine, Arena *arena, const Signature *signatur
     Kernel *kernel = made->kernel;
     Text sharing = {.arena = arena};
     describe_accumulators(&sharing, signature, &made->contract);
-    if (kernel->independent)
-        describe_entry_test(&sharing, kernel, &made->contract);
+    if (signature->variant.parallel)
+        describe_entry_test(&sharing, signature->loop, made);
     finding->sharing = text_string(&sharing);
     finding->one_thread = why_one_thread(signature, &made->contract);
     finding->lanes = emit_kernel(kernel, engine->isa, "unused", &(Text){.arena = kernel->arena});

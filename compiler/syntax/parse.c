@@ -68,7 +68,7 @@ static const char *describe_expected(Parser *p, const char *const *expected, int
         return "a statement";
     if (is_among("a number", expected, count) && is_among("a string", expected, count))
         return "an expression";
-    if (is_among("'??'", expected, count))
+    if (is_among("'?\?'", expected, count))
         return "a type";
     bool after_operand = is_among("'{'", expected, count);
     const char *listed[MAX_LISTED];

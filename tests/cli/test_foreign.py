@@ -220,7 +220,7 @@ class Libraries(QsoCase):
         ]:
             result = self.execute(*command, "101", LD_DEBUG="bindings")
             self.assertEqual(result.stdout, "first: 0, last: 200\n")
-            self.assertEqual("'cblas_saxpy'" in result.stderr, routed)
+            self.assertEqual("`cblas_saxpy'" in result.stderr, routed)
 
     def test_repl(self):
         self.make_demo()
