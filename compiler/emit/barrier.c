@@ -20,9 +20,9 @@ static void measure(Timeline *t, const Node *node)
     t->lifetimes[node->id].defined = ++t->clock;
     for (int n = 0; n < node->count; n++)
         t->lifetimes[node->operands[n]->id].last_use = t->clock;
-    // A load may use the window of the index inside its offset.
-    if (node->kind == NODE_LOAD && node->operands[ACCESS_OFFSET]->kind == NODE_OFFSET)
-        t->lifetimes[node->operands[ACCESS_OFFSET]->operands[2]->id].last_use = t->clock;
+    // An access may use the parts of its offset.
+    for (int n = 0; node_is_access(node) && n < node->operands[ACCESS_OFFSET]->count; n++)
+        t->lifetimes[node->operands[ACCESS_OFFSET]->operands[n]->id].last_use = t->clock;
     for (int n = 0; n < node->phis.count; n++)
         t->lifetimes[node->phis.items[n]->id].defined = t->clock;
     if (node->kind == NODE_BREAK)

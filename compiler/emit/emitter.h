@@ -32,9 +32,10 @@ typedef struct {
     int indent;
     bool all_active; // Every lane is known to be active.
     bool in_subroutine;
-    const char *waiting; // The label at which other lanes wait when these have all left.
-    const char *finish;  // The label after the current body.
-    NodeList loops;      // Those that enclose the current node.
+    const char *waiting;  // The label at which other lanes wait when these have all left.
+    const char *finish;   // The label after the current body.
+    const Node *streamed; // The store by which the interior is aligned, or NULL.
+    NodeList loops;       // Those that enclose the current node.
     LIST(Declared) scope;
     Lifetime *lifetimes; // By id.
     int barrier_count;
@@ -76,6 +77,10 @@ const char *vector_op(Emitter *e, Op op, Elem elem, const char *a, const char *b
 bool is_in_window(const Emitter *e, const Node *node);
 void emit_pure(Emitter *e, const Node *node);
 void emit_access(Emitter *e, const Node *node);
+const Node *find_streamed_store(const Emitter *e);
+bool is_streamed(const Emitter *e, const Node *store);
+// Declares `skew`, by which `step` is past alignment, and the steps that stream.
+void emit_stream_window(Emitter *e);
 void emit_reserve(Emitter *e, const Node *node);
 // The slot of Tile.scratch that holds a kernel's slot.
 const char *scratch_slot(Emitter *e, const Node *reserve);

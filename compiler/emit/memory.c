@@ -37,6 +37,22 @@ static void locate_private(Emitter *e, Access *a, int part)
     }
 }
 
+// Constants are added last, so that they become part of the instruction.
+static const char *first_lane_address(Emitter *e, const Node *node, int64_t stride, int part)
+{
+    const Node *offset = node->operands[ACCESS_OFFSET];
+    int64_t displacement = stride * part * e->width;
+    if (offset->kind == NODE_OFFSET && node_is(offset->operands[1], 1) &&
+        offset->operands[2]->kind == NODE_CONSTANT) {
+        displacement += offset->operands[2]->constant.integer;
+        offset = offset->operands[0];
+    }
+    return FORMAT(
+        e, "(%s + %lldLL)",
+        address_of(e, node, FORMAT(e, "%s + %d * step", scalar_of(e, offset), (int)stride)),
+        (long long)displacement);
+}
+
 static Access describe(Emitter *e, const Node *node, int part)
 {
     const Node *offset = node->operands[ACCESS_OFFSET];
@@ -55,9 +71,7 @@ static Access describe(Emitter *e, const Node *node, int part)
     if (node->space == SPACE_PRIVATE)
         locate_private(e, &a, part);
     else if (lane_stride(e->kernel, &e->lanes.of[offset->id], &a.stride))
-        a.address = address_of(e, node,
-                               FORMAT(e, "%s + %d * (step + %dLL)", scalar_of(e, offset),
-                                      (int)a.stride, part * e->width));
+        a.address = first_lane_address(e, node, a.stride, part);
     return a;
 }
 
@@ -115,6 +129,11 @@ static void vector_store(Emitter *e, const Access *a, int part)
     if (!a->address && is_uniform(e, offset))
         emit_line(e, "if (lane_bits(%s)) %s[%s] = %s[31 - __builtin_clz(lane_bits(%s))];", a->mask,
                   a->base, scalar_of(e, offset), value, a->mask);
+    else if (a->full && is_streamed(e, a->node))
+        emit_line(e,
+                  "if (step >= stream_begin && step < stream_end) STREAM(%s, %s, %s); else "
+                  "STORE(%s, %s, %s);",
+                  a->real, a->address, value, a->stored, a->address, value);
     else if (contiguous && a->full)
         emit_line(e, "STORE(%s, %s, %s);", a->stored, a->address, value);
     else if (contiguous && a->narrow)

@@ -176,10 +176,16 @@ static void emit_row(Emitter *e, int parts)
               span);
     emit_open(e, "for (i64 step = begin%d * %d; step < row_end; step += %d) {", axis, inner,
               e->width);
+    e->streamed = parts == 1 && e->width > 1 ? find_streamed_store(e) : NULL;
+    if (e->streamed)
+        emit_stream_window(e);
+    emit_line(e, "const i64 last = %slast_inside;", e->streamed ? "skew ? step : " : "");
     // A loop of its own lets the C compiler keep one register for each address.
-    emit_open(e, "if (step >= first_inside) for (; step <= last_inside; step += %d) {", span);
+    emit_open(e, "if (step >= first_inside) for (; step <= last; step += %d) {", span);
     emit_step(e, k->interior, parts, NULL);
     emit_close(e);
+    if (e->streamed)
+        emit_line(e, "if (skew) { step -= skew + %d; continue; }", e->width);
     // Stepping back over positions that have run spares the masks for the rest of the interior.
     if (k->repeatable && span > 1)
         emit_line(
@@ -284,7 +290,7 @@ static void emit_entry(Emitter *e, const char *header)
     const Kernel *k = e->kernel;
     emit_open(e, "%s(Tile *tile) {", header);
     emit_line(e, "const volatile int *interrupt = tile->interrupt;");
-    emit_line(e, "const int exclusive = tile->exclusive;");
+    emit_line(e, "const int exclusive = tile->exclusive, streams = tile->streams;");
     for (int slot = 0; slot < k->scratch_count; slot++)
         emit_line(e, "u64 scratch%d = 0;", slot);
     for (int n = 0; n < k->prologue.count; n++)
@@ -298,6 +304,8 @@ static void emit_entry(Emitter *e, const char *header)
         declare_accumulators(e, parts);
         emit_rows(e, parts);
         store_accumulators(e, parts);
+        if (e->streamed)
+            emit_line(e, "if (streams) __builtin_ia32_sfence();");
     }
     emit_close(e);
 }

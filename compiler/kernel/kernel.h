@@ -51,6 +51,8 @@ typedef enum {
 #undef NODE_ENUMERATOR
 } NodeKind;
 
+enum { MAX_DISPLACEMENT = 4096 };
+
 // The operands of a memory access.
 enum { ACCESS_BASE, ACCESS_OFFSET, ACCESS_GUARD, ACCESS_VALUE, ACCESS_EXPECTED };
 

@@ -6,6 +6,7 @@
 #include "value/arithmetic.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static bool is_constant(const Node *node)
 {
@@ -203,6 +204,12 @@ static Node *simplify_offset(Kernel *k, Node *outer, Node *extent, Node *index)
             k, ELEM_I64,
             (int64_t)((uint64_t)outer->constant.integer * (uint64_t)extent->constant.integer +
                       (uint64_t)index->constant.integer));
+    // A small constant becomes a displacement, which neighbouring accesses add to one address. The
+    // sum that it came from could wrap into range only in an array that counts as huge.
+    if (adds_constant(index) && llabs(index->operands[1]->constant.integer) <= MAX_DISPLACEMENT &&
+        !k->one_lane)
+        return node_offset(k, node_offset(k, outer, extent, index->operands[0]), node_int(k, 1),
+                           index->operands[1]);
     return node_is(extent, 1) && node_is(index, 0) ? outer : NULL;
 }
 

@@ -3,6 +3,9 @@
 // What a loop inside a position is taken to cost when the grid is cut into tiles.
 enum { TYPICAL_TRIPS = 16, KERNEL_CALL_DEPTH = 12000 };
 
+// More than this will have left the cache by the time that it is read again.
+enum { STREAMED_BYTES = 32 << 20 };
+
 static const int64_t max_cost = INT64_C(1) << 30;
 
 void run_add_input(Run *run, Value value)
@@ -79,7 +82,8 @@ Readiness run_choose_instance(Run *run)
         const Array *array = run->arrays[n] = array_at_path(run, &use->path);
         if (needs_widening(array, use))
             return NEEDS_WIDENING;
-        huge |= use->used && array->count > INT32_MAX / (elem_is_complex(array->elem) ? 2 : 1);
+        huge |= use->used && array->count > (INT32_MAX - MAX_DISPLACEMENT) /
+                                                (elem_is_complex(array->elem) ? 2 : 1);
     }
     bool aliased = contract->assumes_distinct && has_alias(run);
     if ((!huge || variant->huge) && !aliased)
@@ -114,8 +118,13 @@ Job run_job(Run *run, const Grid *grid)
     const Instance *instance = run->instance;
     const Contract *contract = &instance->contract;
     Array **targets = ARENA_ARRAY(&run->engine->scratch, Array *, contract->arrays.count);
-    for (int n = 0; n < contract->arrays.count; n++)
-        targets[n] = contract->arrays.items[n].is_target ? run->arrays[n] : NULL;
+    int64_t written = 0;
+    for (int n = 0; n < contract->arrays.count; n++) {
+        Array *array = run->arrays[n];
+        targets[n] = contract->arrays.items[n].is_target ? array : NULL;
+        written +=
+            contract->arrays.items[n].written ? array->count * (int64_t)elem_size(array->elem) : 0;
+    }
     double cost = instance_cost(instance, TYPICAL_TRIPS);
     return (Job){.function = instance->code,
                  .grid = grid,
@@ -123,6 +132,8 @@ Job run_job(Run *run, const Grid *grid)
                  .inner_extent = instance->inner_extent,
                  .cost = cost < (double)max_cost ? (int64_t)cost : max_cost,
                  .by_blocks = instance->by_blocks,
+                 .streams =
+                     grid && written >= STREAMED_BYTES && grid->positions >= STREAMED_BYTES / 8,
                  .one_thread = run->signature.variant.serial || contract->needs_one_thread,
                  .ordered = run->signature.variant.parallel && contract->exports.count > 0,
                  .scratch_slots = instance->scratch_slots,

@@ -18,7 +18,7 @@
         const volatile int *interrupt;                                            \
         int (*reserve)(struct Tile *, long long slot, long long bytes, int zero); \
         int (*call_host)(struct Tile *, int site);                                \
-        int measuring, exclusive, depth, failure;                                 \
+        int measuring, exclusive, streams, depth, failure;                        \
         unsigned seed[2];                                                         \
         int grid[16], block[16], block_index[16], begin[16], end[16];             \
         long long failure_lane, values[32];                                       \
@@ -30,6 +30,7 @@
 // outputs:   8-byte words: a kernel's partial accumulators, or what host code leaves behind.
 // targets:   where each array that is only added to lies for this thread.
 // exclusive: no other thread touches those arrays, so adding needs no atomic instruction.
+// streams:   what is written is too large to stay in the cache.
 // reserve:   makes a scratch slot at least `bytes` long, keeping its contents; false if it cannot.
 //            With `zero`, bytes that this tile has not yet asked for are cleared.
 // call_host: calls a built-in on `values`, and leaves its result there; false if it fails.

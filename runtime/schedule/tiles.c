@@ -185,6 +185,7 @@ static Status equip(Crew *crew, int number, bool with_copies)
                           .reserve = reserve,
                           .call_host = call_host,
                           .exclusive = crew->size == 1 || with_copies,
+                          .streams = job->streams,
                           .depth = job->depth,
                           .seed = {(uint32_t)rt->random_seed, (uint32_t)(rt->random_seed >> 32)}};
     for (int axis = 0; axis < crew->tiling.rank; axis++) {

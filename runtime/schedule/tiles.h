@@ -17,6 +17,7 @@ typedef struct {
     int64_t cost;     // About the operations at one position.
     bool by_blocks;
     bool one_thread;
+    bool streams;
     bool ordered; // Tiles follow each other in row-major order, and the last one runs last.
     int scratch_slots;
     int output_words;

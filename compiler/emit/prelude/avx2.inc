@@ -14,6 +14,7 @@
 #define ceil_f32(a) NARROW(roundps)(a, 10)
 #define load_f32(at, m) NARROW(maskloadps)((const vf32 *)(at), m)
 #define store_f32(at, m, value) NARROW(maskstoreps)((vf32 *)(at), m, value)
+#define stream_f32 NARROW(movntps)
 LANE_BY_LANE_SCATTER(f32)
 
 #ifdef __clang__
@@ -38,5 +39,6 @@ LANE_BY_LANE_SCATTER(f32)
 #define ceil_f64(a) __builtin_ia32_roundpd256(a, 10)
 #define load_f64(at, m) __builtin_ia32_maskloadpd256((const vf64 *)(at), wide_mask(m))
 #define store_f64(at, m, value) __builtin_ia32_maskstorepd256((vf64 *)(at), wide_mask(m), value)
+#define stream_f64 __builtin_ia32_movntpd256
 LANE_BY_LANE_SCATTER(f64)
 #endif

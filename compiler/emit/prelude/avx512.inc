@@ -71,6 +71,9 @@ typedef u8 mask;
 #define load_f64(at, m) __builtin_ia32_loadupd512_mask((const void *)(at), (vf64){0}, m)
 #define store_f64(at, m, value) __builtin_ia32_storeupd512_mask((void *)(at), value, m)
 
+#define stream_f32 NARROW(movntps, )
+#define stream_f64 __builtin_ia32_movntpd512
+
 #define floor_f32(a) rounded_f32(a, 9)
 #define ceil_f32(a) rounded_f32(a, 10)
 #define floor_f64(a) rounded_f64(a, 9)

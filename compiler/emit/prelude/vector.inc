@@ -20,6 +20,12 @@
 #define GATHER(T, R, base, at, m) ((v##T)gather_##R((const R *)(base), at, m))
 #define SCATTER(R, base, at, m, value) scatter_##R((R *)(base), at, m, (v##R)(value))
 
+#ifdef __clang__
+#define STREAM(R, at, value) __builtin_nontemporal_store((v##R)(value), (v##R *)(at))
+#else
+#define STREAM(R, at, value) stream_##R((R *)(at), (v##R)(value))
+#endif
+
 #define abs_f32(a) ((vf32)((vi32)(a) & 0x7fffffff))
 #define abs_f64(a) ((vf64)((vi64)(a) & 0x7fffffffffffffff))
 
