@@ -71,6 +71,26 @@ static void advise_on_base(Interp *in, Value base)
         failure_help(&in->failure, "a function is called with parentheses, as in f(x)");
 }
 
+// For the indices that other languages would take: the length, and a negative one.
+static void advise_on_indices(Interp *in, Value base, const Index *indices, int count, bool stores)
+{
+    if (base.kind != VALUE_ARRAY || base.array->rank != count)
+        return;
+    for (int axis = 0; axis < count; axis++) {
+        const Value *index = &indices[axis].value;
+        int64_t extent = base.array->extents[axis];
+        if (indices[axis].kind != INDEX_VALUE || index->kind != VALUE_NUMBER ||
+            index->elem != ELEM_I32 || (index->integer >= 0 && index->integer != extent))
+            continue;
+        if (index->integer < 0)
+            failure_help(&in->failure, "a negative index does not count from the end");
+        else
+            failure_help(&in->failure, "indices run from 0 to one less than the size%s",
+                         stores ? ", and a store does not make an array grow" : "");
+        return;
+    }
+}
+
 Status read_elements(Interp *in, const Expr *expr, Value base, Value *result)
 {
     int count = expr->index.indices.count;
@@ -87,7 +107,10 @@ Status read_elements(Interp *in, const Expr *expr, Value base, Value *result)
         *result = base; // As in vec[t], where `t` is a variable that holds a type.
         return substitute_type(in, &result->type, indices[0].value.type);
     }
-    Status status = value_index(in->rt, base, access_mode(in, expr, base), indices, count, result);
+    AccessMode mode = access_mode(in, expr, base);
+    Status status = value_index(in->rt, base, mode, indices, count, result);
+    if (status != STATUS_OK && mode == ACCESS_CHECKED)
+        advise_on_indices(in, base, indices, count, false);
     release_indices(in->rt, indices, count);
     if (status != STATUS_OK)
         advise_on_base(in, base);
@@ -128,6 +151,8 @@ static Status store_into(Interp *in, const Expr *target, Value base, const Store
     AccessMode mode = access_mode(in, target, base);
     Status status = store->compound ? update_elements(in, base, mode, indices, count, store, value)
                                     : value_store(in->rt, base, mode, indices, count, value);
+    if (status != STATUS_OK && mode == ACCESS_CHECKED)
+        advise_on_indices(in, base, indices, count, true);
     release_indices(in->rt, indices, count);
     return status;
 }

@@ -25,6 +25,18 @@ static Expr *reject_target(Loader *l, const Scope *scope, const Node *node)
     return reject(l, scope, node->span, "this cannot be assigned to", help);
 }
 
+// In MATLAB, a store makes the array or the record that it needs.
+static void advise_on_missing_base(Expr *place)
+{
+    bool is_field = place->kind == EXPR_FIELD;
+    Expr *base = is_field                    ? place->field.base
+                 : place->kind == EXPR_INDEX ? place->index.base
+                                             : NULL;
+    if (base && base->kind == EXPR_FAIL && base->fail.name && !base->fail.help)
+        base->fail.help = is_field ? "make the record first, with 'object()'"
+                                   : "make the array first, as with 'zeros(n)'";
+}
+
 static Expr *resolve_target(Loader *l, Scope *scope, const Node *node)
 {
     Binding *binding = target_binding(l, scope, node);
@@ -37,6 +49,7 @@ static Expr *resolve_target(Loader *l, Scope *scope, const Node *node)
     if (node->kind != NODE_INDEX && node->kind != NODE_FIELD)
         return reject_target(l, scope, node);
     Expr *place = resolve_expr(l, scope, node);
+    advise_on_missing_base(place);
     return place->kind == EXPR_INDEX || place->kind == EXPR_FIELD ? place
                                                                   : reject_target(l, scope, node);
 }
@@ -89,7 +102,9 @@ Expr *resolve_assignment(Loader *l, Scope *scope, const Node *node)
         return resolve_update(l, scope, node);
     if (node->kind == NODE_DECLARE && !is_known_type(l, scope, node->type))
         return reject(l, scope, node->type->span, "expected a type or a keyword",
-                      "a variable is made by assigning to it: 'x = 1', or 'x : int = 1'");
+                      span_is(node->type->span, "parfor")
+                          ? "write 'for', which runs in parallel wherever it can"
+                          : "a variable is made by assigning to it: 'x = 1', or 'x : int = 1'");
     const TypeSpec *type = resolve_type(l, scope, node->type);
     Binding *binding = target_binding(l, scope, node->target);
     Expr *value = node->value->kind == NODE_LAMBDA ? resolve_lambda(l, scope, node->value, binding)

@@ -33,8 +33,12 @@ static Stmt *statement(Loader *l, StmtKind kind, const Node *node)
     return stmt_new(&l->arena, (Stmt){.kind = kind, .span = node->span});
 }
 
-static Stmt *expression_statement(Loader *l, const Node *node, Expr *expr)
+static Stmt *expression_statement(Loader *l, const Scope *scope, const Node *node, Expr *expr)
 {
+    if (expr && expr->kind == EXPR_BUILTIN && !scope->unit->interactive)
+        resolver_report(l, scope, SEVERITY_WARNING, node->span,
+                        "this names a function, but does not call it",
+                        arena_format(&l->scratch, "write '%s()'", expr->builtin->name));
     return expr ? stmt_new(&l->arena, (Stmt){STMT_EXPR, node->span, .expr = expr}) : NULL;
 }
 
@@ -139,7 +143,7 @@ static Stmt *resolve_barrier(Loader *l, const Scope *scope, const Node *node)
         help = "to wait for the whole grid, split the kernel into two launches";
     }
     if (fault)
-        return expression_statement(l, node, expr_fail(&l->arena, node->span, fault, help));
+        return expression_statement(l, scope, node, expr_fail(&l->arena, node->span, fault, help));
     scope->function->has_barrier = true;
     return statement(l, STMT_BARRIER, node);
 }
@@ -237,9 +241,9 @@ static Stmt *resolve_stmt(Loader *l, Scope *scope, const Node *node, const Node 
     case NODE_SYMBOLIC:
         return NULL;
     case NODE_ANNOTATED:
-        return expression_statement(l, node, resolve_declaration(l, scope, node));
+        return expression_statement(l, scope, node, resolve_declaration(l, scope, node));
     default:
-        return expression_statement(l, node, resolve_expr(l, scope, node));
+        return expression_statement(l, scope, node, resolve_expr(l, scope, node));
     }
 }
 

@@ -241,8 +241,12 @@ static void place_atom(Layout *l, Token token)
     emit(l, token);
 }
 
-static bool in_square_brackets(const Layout *l)
+// In `a[end]`, and in MATLAB's `a(end)` and `a(k, end)`.
+static bool in_index(const Layout *l)
 {
+    if (innermost(l)->kind == '(' && kind_at(l, innermost(l)->opener - 1) == TOKEN_NAME &&
+        !token_ends_operand(previous_kind(l)) && previous_kind(l) != ';')
+        return true;
     for (int i = l->levels.count - 1; i > 0; i--)
         if (l->levels.items[i].kind == '[')
             return true;
@@ -256,7 +260,7 @@ static void place_keyword(Layout *l, Token token)
         (previous_kind(l) == '.' ||
          (token.kind == TOKEN_FUNCTION && !token_ends_operand(previous_kind(l))))) {
         token.kind = TOKEN_NAME;
-    } else if (mid_line && span_is(token.span, "end") && in_square_brackets(l)) {
+    } else if (mid_line && span_is(token.span, "end") && in_index(l)) {
         token_reject(l->arena, &token, "'end' is not an index",
                      "the last element is v[numel(v) - 1], and the last row m[size(m, 0) - 1, :]");
     } else if (mid_line && !token_ends_block(token.kind) && !in_header(l) &&
@@ -379,9 +383,24 @@ static void place_bar(Layout *l, Token token)
     emit(l, token);
 }
 
+// As in `[1 -2]`, which MATLAB reads as two elements.
+static bool looks_like_sign(const Layout *l, Token token)
+{
+    int last = l->output.tokens.count - 1;
+    return (token.kind == '-' || token.kind == '+') && innermost(l)->kind == '[' &&
+           !token_ends_operand(kind_at(l, innermost(l)->opener - 1)) &&
+           kind_at(l, last) == TOKEN_NUMBER && l->next->kind == TOKEN_NUMBER &&
+           l->output.tokens.items[last].span.end < token.span.begin &&
+           token.span.end == l->next->span.begin;
+}
+
 static void place_operator(Layout *l, Token token)
 {
-    if (token.kind == '?') {
+    if (looks_like_sign(l, token)) {
+        token_complain(l->arena, &token, SEVERITY_WARNING,
+                       "this is an operator between two numbers, not the sign of a new element",
+                       "separate elements with ',', or put a space after the operator");
+    } else if (token.kind == '?') {
         innermost(l)->questions++;
     } else if (token.kind == ':' && innermost(l)->questions > 0) {
         innermost(l)->questions--;

@@ -99,6 +99,29 @@ static const char *describe_found(Parser *p, const Token *token)
     return arena_format(p->scratch, "'%s'", span_text(p->scratch, token->span));
 }
 
+// For a statement that starts as one of MATLAB's does; otherwise NULL.
+static const char *advise_on_command(Span word)
+{
+    static const char match[] = "write 'match x with', then arms such as '| 1 -> ...' and "
+                                "'| _ -> ...', then 'end'";
+    static const char no_need[] = "this command is not needed here, so leave it out";
+    static const struct {
+        const char *word, *help;
+    } commands[] = {
+        {"switch", match},
+        {"case", match},
+        {"global", "functions can read top-level variables; to change one, keep it in an object"},
+        {"clear", no_need},
+        {"close", no_need},
+        {"format", no_need},
+        {"hold", no_need},
+    };
+    for (int i = 0; i < COUNT(commands); i++)
+        if (span_is(word, commands[i].word))
+            return commands[i].help;
+    return NULL;
+}
+
 // Recognises habits from other languages.
 static const char *advise(const Parser *p, const Token *token)
 {
@@ -109,6 +132,8 @@ static const char *advise(const Parser *p, const Token *token)
     int earlier = token > first + 1 ? token[-2].kind : 0;
     if (token->kind == ':' && token[1].kind == TOKEN_NEWLINE)
         return "a block needs no ':', and closes with 'end'";
+    if (token->kind == ':' && (previous == '(' || previous == ','))
+        return "index with square brackets and count from 0, as in 'a[0, :]'";
     if (token->kind == ':' || (previous == ':' && token->kind == TOKEN_NUMBER) ||
         (earlier == ':' && (token->kind == '-' || token->kind == '+')))
         return "a range is written 'first..last' or 'first..step..last', and indices start at 0";
@@ -116,8 +141,10 @@ static const char *advise(const Parser *p, const Token *token)
         return "assign the value to the function's result; 'return' takes none";
     if (first->kind == TOKEN_FOR && span_is(token->span, "in"))
         return "a loop is written 'for k = 0..n-1'";
-    if (first->kind == TOKEN_NAME && token_is_atom(first[1].kind))
-        return "a call needs parentheses, and a declaration is written 'n : int'";
+    if (first->kind == TOKEN_NAME && token_is_atom(first[1].kind)) {
+        const char *help = advise_on_command(first->span);
+        return help ? help : "a call needs parentheses, and a declaration is written 'n : int'";
+    }
     if (token->kind == ',' && first->kind == TOKEN_NAME && previous == TOKEN_NAME && !earlier)
         return "several results are assigned with '[a, b] = f(x)'";
     if (token->kind == '{' || earlier == '{' || previous == '{')

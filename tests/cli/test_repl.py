@@ -14,6 +14,30 @@ from qso_case import QSO, TIMEOUT, QsoCase
 
 UP, CTRL_A, CTRL_C, CTRL_D = "\x1b[A", "\x01", "\x03", "\x04"
 LOCAL_MODES = 3  # In the list that tcgetattr returns.
+LONG_WORK = """\
+function y = __device__ settle(y : scalar, n : int)
+    for k = 1..n
+        for j = 1..n; y = sqrt(y + 2); end
+    end
+end
+function [] = in_kernel(v, n)
+    parallel_do(numel(v), __kernel__ (pos : int) -> v[pos] = settle(v[pos], n))
+end
+function [] = in_parallel(v, n)
+    {!parallel for}
+    for i = 0..numel(v)-1; v[i] = settle(v[i], n); end
+end
+function [] = in_series(v, n)
+    {!serial for}
+    for i = 0..numel(v)-1; v[i] = settle(v[i], n); end
+end
+function r = tree(n : int)
+    r = n < 2 ? n : tree(n - 1) + tree(n - 2)
+end
+function [] = in_recursion(v, n)
+    v[0] = tree(min(n, 90))
+end
+"""
 
 
 class Piped(QsoCase):
@@ -219,6 +243,29 @@ class OnTerminal(QsoCase):
         terminal.expect("x = 6")
         terminal.interrupt()
         self.assertEqual(terminal.enter("x"), "5")
+
+    def test_ctrl_c_stops_compiled_code(self):
+        """Each runs briefly first, so that the interrupt cannot fall inside the C compiler."""
+        self.write("long.q", LONG_WORK)
+        terminal = Terminal(self, "--device", "cpu", "--profile")
+        terminal.enter(":load long.q")
+        terminal.enter("x = 5; v = zeros(1000)")
+        for name in ("in_kernel", "in_parallel", "in_series", "in_recursion"):
+            with self.subTest(name=name):
+                terminal.enter(f"{name}(v, 25)")
+                terminal.send(f"print 1000 + 1; {name}(v, 2000000000)\r")
+                terminal.expect("1001")
+                time.sleep(0.2)
+                terminal.send(CTRL_C)
+                self.assertIn("error: interrupted", terminal.prompt())
+                self.assertEqual(terminal.enter("x + numel(v)"), "1005")
+                self.assertEqual(terminal.enter(f"{name}(v, 25); x"), "5")
+        terminal.send(CTRL_D)
+        terminal.expect("kernels, within")
+        kernels = terminal.expect("compilation")
+        for compiled in ("  kernel: ", "parallel loop: ", "serial loop: ", "function: tree"):
+            self.assertIn(compiled, kernels)
+        self.assertNotIn("interpreted", kernels)
 
     def test_ctrl_c_stops_running_code(self):
         spin = "function [] = __kernel__ spin(v : vec, pos : int)\nwhile v[0] < 1\n%s\nend\nend"
