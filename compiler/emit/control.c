@@ -192,8 +192,12 @@ static void emit_loop(Emitter *e, const Node *loop)
             define(e, phi, part, value_for(e, phi, 0, part));
     }
     e->all_active &= !lane_facts(e, loop)->leaks;
+    bool polls = polls_for_interrupt(e, loop);
+    // With no loop around it, it would otherwise run for every position of a tile unchecked.
+    if (!polls && e->loops.count == 0)
+        emit_abandon(e, "*interrupt", "FAILURE_INTERRUPTED");
     emit_open(e, "for (;;) {");
-    if (polls_for_interrupt(e, loop))
+    if (polls)
         emit_abandon(e, "*interrupt", "FAILURE_INTERRUPTED");
     LIST_PUSH(e->arena, &e->loops, (Node *)loop);
     emit_nodes(e, loop);

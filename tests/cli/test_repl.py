@@ -23,6 +23,14 @@ end
 function [] = in_kernel(v, n)
     parallel_do(numel(v), __kernel__ (pos : int) -> v[pos] = settle(v[pos], n))
 end
+function [] = in_one_loop(v, n)
+    function [] = __kernel__ work(pos : ivec2)
+        y = v[pos[1]]
+        for k = 1..min(n, 1000000); y = sqrt(y + 2); end
+        v[pos[1]] = y
+    end
+    serial_do([n, numel(v)], work)
+end
 function [] = in_parallel(v, n)
     {!parallel for}
     for i = 0..numel(v)-1; v[i] = settle(v[i], n); end
@@ -250,7 +258,7 @@ class OnTerminal(QsoCase):
         terminal = Terminal(self, "--device", "cpu", "--profile")
         terminal.enter(":load long.q")
         terminal.enter("x = 5; v = zeros(1000)")
-        for name in ("in_kernel", "in_parallel", "in_series", "in_recursion"):
+        for name in ("in_kernel", "in_one_loop", "in_parallel", "in_series", "in_recursion"):
             with self.subTest(name=name):
                 terminal.enter(f"{name}(v, 25)")
                 terminal.send(f"print 1000 + 1; {name}(v, 2000000000)\r")
