@@ -22,7 +22,7 @@ static Footprint scaled(Kernel *k, Footprint f, int64_t factor)
 static Footprint footprint_of(Lowering *lw, Node *index, int axis, int depth)
 {
     Kernel *k = lw->k;
-    if (index == lw->axis_values[axis] || index->invariant) {
+    if (index->invariant || index == lw->axis_values[axis]) {
         Node *rest =
             index->invariant ? node_convert(k, index, ELEM_I64) : node_whole(k, ELEM_I64, 0);
         return (Footprint){!index->invariant, rest, rest};
