@@ -52,11 +52,10 @@ static void lower_define(Lowering *lw, const Stmt *stmt)
 {
     Sym *closure = sym_new(lw, *lower_closure(lw, stmt->define.function));
     const Sym *earlier = peek_variable(lw, stmt->define.variable);
-    if (stmt->define.overloads && lw->cells.items[cell_of(lw, stmt->define.variable)].carried)
+    if (stmt->define.overloads && lw->signature->loop && !lw->frame->caller)
         give_up(lw, "each iteration adds to the overloads of '%s'", stmt->define.variable->name);
-    if (stmt->define.overloads && earlier->kind == SYM_FUNCTION &&
-        earlier->function != closure->function)
-        closure->overload = earlier;
+    if (stmt->define.overloads && earlier->kind == SYM_FUNCTION)
+        closure->overload = earlier->function == closure->function ? earlier->overload : earlier;
     bind_variable(lw, stmt->define.variable, closure);
 }
 

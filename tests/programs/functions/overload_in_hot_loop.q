@@ -12,3 +12,10 @@ function y = total(n)
     end
 end
 print total(200000)    % expect: 200000
+
+% Likewise in a function that a compiled loop calls.
+sums = 0
+for k = 1..100000
+    sums += total(3)
+end
+print sums             % expect: 300000
