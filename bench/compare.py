@@ -13,7 +13,8 @@ from pathlib import Path
 
 from measure import BENCH, Measurement, Rig
 
-ROW = "{:<12} {:<12} {:>9} {:>9} {:>10} {:>11} {:>9}  {}"
+TURNS = 4  # The contestants alternate, so that a busy spell on the machine slows both.
+ROW = "{:<17} {:<12} {:>9} {:>9} {:>10} {:>11} {:>9}  {}"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Workload:
     peer_name: str | None = None  # Its name in peer_c.c; without one, serial.c is the peer.
     options: tuple[str, ...] = ()
     tolerance: float = 0
+    kernel: str | None = None  # The explicit kernel that this plain code is measured against.
     outliers: float = 0  # The share of samples that may lie beyond the tolerance.
 
 
@@ -29,6 +31,12 @@ WORKLOADS = {
     "mandelbrot": Workload("mandel", outliers=0.005),
     "nlmeans": Workload("nlm_direct", tolerance=1e-5),
     "heat3d": Workload("heat", ("--double",), tolerance=1e-12),
+    "expression": Workload("fused", tolerance=1e-4, outliers=0.001),  # Some terms cancel.
+    "dot": Workload("dot", tolerance=1e-2),  # The peer's float32 total drifts.
+    "mandelbrot_loops": Workload(kernel="mandelbrot"),
+    "nlmeans_loops": Workload(kernel="nlmeans"),
+    "heat3d_loops": Workload(options=("--double",), kernel="heat3d"),
+    "heat3d_slices": Workload(options=("--double",), kernel="heat3d"),
     "serial_loop": Workload(),
     "fibonacci": Workload(),
 }
@@ -51,13 +59,20 @@ def print_row(name: str, rival: str, ours: Measurement, peer: Measurement, remar
     print(ROW.format(name, rival, *times, f"{peer.best / ours.best:.2f}x", remark), flush=True)
 
 
+def measure_peer(rig: Rig, name: str, turn: int) -> Measurement:
+    workload = WORKLOADS[name]
+    if workload.kernel:
+        return rig.ours(workload.kernel, workload.options)
+    if workload.peer_name:
+        return rig.parallel_peer(workload.peer_name, turn)
+    return rig.serial_peer(name)
+
+
 def compare_workload(rig: Rig, name: str) -> bool:
     workload = WORKLOADS[name]
-    if workload.peer_name:
-        rival, peer = "C + OpenMP", rig.parallel_peer(workload.peer_name)
-    else:
-        rival, peer = "gcc -O2", rig.serial_peer(name)
-    ours = rig.ours(name, workload.options)
+    rival = "qso kernel" if workload.kernel else "C + OpenMP" if workload.peer_name else "gcc -O2"
+    turns = [(measure_peer(rig, name, t), rig.ours(name, workload.options)) for t in range(TURNS)]
+    peer, ours = (min(side, key=lambda found: found.best) for side in zip(*turns, strict=True))
     same = agrees(workload, ours, peer)
     print_row(name, rival, ours, peer, "results agree" if same else "RESULTS DIFFER")
     return same

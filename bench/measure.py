@@ -61,17 +61,13 @@ class Rig:
     def serial_peer(self, name: str) -> Measurement:
         return self.self_timed(self.compiled("serial", "serial.c", "-O2"), name)
 
-    def parallel_peer(self, name: str) -> Measurement:
-        """The better of the peer's builds."""
-        found = []
-        for variant, extra in PEER_VARIANTS.items():
-            peer = self.compiled(
-                variant, "peers/peer_c.c", *PEER_FLAGS, *extra, f'-DPEER="{variant}"'
-            )
-            _, _, best, median, _ = self.run(peer, name).split()
-            samples = array("d", (self.scratch / "out" / f"{variant}@{name}.bin").read_bytes())
-            found.append(Measurement(float(best), float(median), samples))
-        return min(found, key=lambda measurement: measurement.best)
+    def parallel_peer(self, name: str, turn: int) -> Measurement:
+        """Successive turns take the peer's builds in rotation."""
+        variant, extra = list(PEER_VARIANTS.items())[turn % len(PEER_VARIANTS)]
+        peer = self.compiled(variant, "peers/peer_c.c", *PEER_FLAGS, *extra, f'-DPEER="{variant}"')
+        _, _, best, median, _ = self.run(peer, name).split()
+        samples = array("d", (self.scratch / "out" / f"{variant}@{name}.bin").read_bytes())
+        return Measurement(float(best), float(median), samples)
 
     def start_up(self, *command: str | Path, repeats: int = STARTS) -> Measurement:
         self.run(*command)

@@ -228,21 +228,6 @@ static void emit_report(Emitter *e, const Node *node)
     }
 }
 
-static void emit_accumulate(Emitter *e, const Node *node)
-{
-    const Node *value = node->operands[0];
-    EACH_PART(e)
-    {
-        const char *total = FORMAT(e, "total%d_%d", node->index, part);
-        const char *next =
-            e->width > 1 ? vector_op(e, node->op, node->elem, total, vector_of(e, value, part))
-                         : scalar_op(e, node->op, node->elem, total, scalar_of(e, value));
-        if (!e->all_active)
-            next = blend(e, node->elem, FORMAT(e, "m%d", part), next, total);
-        emit_line(e, "%s = %s;", total, next);
-    }
-}
-
 static void emit_effect(Emitter *e, const Node *node)
 {
     switch (node->kind) {

@@ -25,9 +25,9 @@ typedef struct {
     Arena *arena;
     Isa isa;
     Lanes lanes;
-    int width; // Lanes in a vector; 1 for scalar code.
-    int parts;
-    Text declarations; // Of the maths routines that are called.
+    int width;             // Lanes in a vector; 1 for scalar code.
+    int parts, most_parts; // In the current body, and in the interior.
+    Text declarations;     // Of the maths routines that are called.
     Text *out;
     int indent;
     bool all_active; // Every lane is known to be active.
@@ -88,6 +88,9 @@ const char *scratch_slot(Emitter *e, const Node *reserve);
 void emit_abandon(Emitter *e, const char *condition, const char *failure);
 void emit_region(Emitter *e, const Node *region);
 void emit_barrier(Emitter *e, const Node *barrier);
+void declare_accumulators(Emitter *e);
+void emit_accumulate(Emitter *e, const Node *node);
+void store_accumulators(Emitter *e);
 void emit_subroutines(Emitter *e);
 void emit_call(Emitter *e, const Node *call);
 const char *call_result(Emitter *e, const Node *call, int number);

@@ -225,53 +225,6 @@ static void emit_rows(Emitter *e, int parts)
         emit_close(e);
 }
 
-static const char *identity_of(Emitter *e, Accumulator accumulator)
-{
-    Elem elem = accumulator.elem;
-    if (accumulator.op == OP_ADD || accumulator.op == OP_MUL)
-        return accumulator.op == OP_ADD ? "0" : "1";
-    if (elem_is_real(elem))
-        return "__builtin_nan(\"\")";
-    const char *largest =
-        FORMAT(e, "(~0ull >> %d)", 64 - 8 * (int)elem_size(elem) + !elem_is_unsigned(elem));
-    return accumulator.op == OP_MIN ? largest : FORMAT(e, "~%s", largest);
-}
-
-static void declare_accumulators(Emitter *e, int parts)
-{
-    for (int n = 0; n < e->kernel->accumulators.count; n++) {
-        Accumulator accumulator = e->kernel->accumulators.items[n];
-        const char *type = c_type(accumulator.elem);
-        const char *identity = identity_of(e, accumulator);
-        for (int part = 0; part < parts; part++) {
-            if (e->width > 1)
-                emit_line(e, "v%s total%d_%d = SPLAT(%s, %s);", type, n, part, type, identity);
-            else
-                emit_line(e, "%s total%d_%d = %s;", type, n, part, identity);
-        }
-    }
-}
-
-// Leaves each accumulator as Value holds a number: in a double or a 64-bit integer.
-static void store_accumulators(Emitter *e, int parts)
-{
-    for (int n = 0; n < e->kernel->accumulators.count; n++) {
-        Accumulator accumulator = e->kernel->accumulators.items[n];
-        Elem wide = elem_is_real(accumulator.elem) ? ELEM_F64
-                    : accumulator.elem == ELEM_U64 ? ELEM_U64
-                                                   : ELEM_I64;
-        const char *sum = scalar_op(e, accumulator.op, wide, "total", "next");
-        emit_open(e, "{");
-        emit_line(e, "%s total = (%s)%s, next;", c_type(wide), c_type(accumulator.elem),
-                  identity_of(e, accumulator));
-        for (int part = 0; part < parts; part++)
-            emit_line(e, "for (int lane = 0; lane < %d; lane++) next = total%d_%d%s, total = %s;",
-                      e->width, n, part, e->width > 1 ? "[lane]" : "", sum);
-        emit_line(e, "*AT(%s, tile->outputs, %d) = total;", c_type(wide), n);
-        emit_close(e);
-    }
-}
-
 static void emit_measures(Emitter *e)
 {
     const Kernel *k = e->kernel;
@@ -300,10 +253,10 @@ static void emit_entry(Emitter *e, const char *header)
     if (k->rank == 0) {
         emit_body(e, k->body, 1, NULL);
     } else {
-        int parts = interleaving(e);
-        declare_accumulators(e, parts);
-        emit_rows(e, parts);
-        store_accumulators(e, parts);
+        e->most_parts = interleaving(e);
+        declare_accumulators(e);
+        emit_rows(e, e->most_parts);
+        store_accumulators(e);
         if (e->streamed)
             emit_line(e, "if (streams) __builtin_ia32_sfence();");
     }

@@ -288,6 +288,8 @@ static const Fact *dispatch(Frame *frame, const Expr *expr, int wanted)
 
 const Fact *infer_results(Frame *frame, const Expr *expr, int wanted)
 {
+    if (expr->site)
+        observe_site(frame, expr->site, NULL, 0);
     if (!frame->state->live)
         return frame->in->never;
     frame->in->nesting++;

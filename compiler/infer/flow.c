@@ -219,7 +219,12 @@ static void flow_stmt(Frame *frame, const Stmt *stmt)
 void flow_block(Frame *frame, const StmtList *block)
 {
     frame->in->nesting++;
-    for (int k = 0; k < block->count && frame->state->live; k++)
-        flow_stmt(frame, block->items[k]);
+    for (int k = 0; k < block->count && frame->state->live; k++) {
+        const Stmt *stmt = block->items[k];
+        if (stmt->kind == STMT_EXPR && assigns_variable(stmt->expr) &&
+            stmt->expr->assign.value->site)
+            observe_site(frame, stmt->expr->assign.value->site, block, k);
+        flow_stmt(frame, stmt);
+    }
     frame->in->nesting--;
 }

@@ -33,6 +33,10 @@ typedef struct InferObserver {
     // A call from host code of a user's function, with converted arguments for all parameters.
     void (*call)(struct InferObserver *self, Span span, const TypeScope *scope, const Type *callee,
                  const Type *const *args, int count);
+    // An expression with a FusionSite, before it is evaluated. If it is assigned to a variable by
+    // a statement, it is reported once more with that statement's place.
+    void (*site)(struct InferObserver *self, const FusionSite *site, const TypeScope *scope,
+                 const StmtList *block, int position);
     void *context;
 } InferObserver;
 

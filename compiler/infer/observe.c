@@ -201,6 +201,15 @@ void observe_loop(Frame *frame, const Stmt *loop, const State *first, const Stat
     observer->loop(observer, loop, &first_scope, &later_scope);
 }
 
+void observe_site(Frame *frame, const FusionSite *site, const StmtList *block, int position)
+{
+    InferObserver *observer = observer_of(frame);
+    if (!observer || !observer->site || !frame->state->live)
+        return;
+    TypeScope scope = scope_of(frame, frame->state, 0);
+    observer->site(observer, site, &scope, block, position);
+}
+
 void observe_call(Frame *frame, const Fact *callee, const Fact *const *args, int count)
 {
     InferObserver *observer = observer_of(frame);

@@ -62,11 +62,31 @@ typedef struct {
     int64_t retry_calls; // Out, if declined: do not offer it until `calls` reaches this.
 } CallOffer;
 
+// An array expression of host code or, with `block`, the statements from the one that it begins.
+typedef struct {
+    const FusionSite *site;
+    const StmtList *block;
+    int position; // In `block`. Out: that of the statement which holds `root`, and is still to run.
+    const Expr *assignment; // Of the expression's value to a variable, or NULL.
+    const Function *function;
+    Value *globals, *locals;
+    Value closure;
+    int64_t largest; // The elements of the largest array in its variables.
+    // Evaluates a part that has no effect.
+    Status (*evaluate)(void *context, const Expr *expr, Value *value);
+    void *context;
+    const Expr *root;    // Out: the expression that was evaluated.
+    Value result;        // Out: its value.
+    bool worth_retrying; // Out, if declined: only for lack of work so far.
+} FusionOffer;
+
 typedef struct Accelerator {
     // Every launch from host code with at least one position is offered.
     Status (*launch)(struct Accelerator *self, LaunchOffer *offer, Outcome *outcome);
     Status (*loop)(struct Accelerator *self, LoopOffer *offer, Outcome *outcome);
     Status (*call)(struct Accelerator *self, CallOffer *offer, Outcome *outcome);
+    // It never reports an error of the program, but declines instead. May be NULL.
+    Status (*fuse)(struct Accelerator *self, FusionOffer *offer, Outcome *outcome);
 } Accelerator;
 
 #endif

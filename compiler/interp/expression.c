@@ -138,6 +138,13 @@ static Status eval_failure(Interp *in, const Expr *expr)
 
 static Status dispatch(Interp *in, const Expr *expr, Value *results, int wanted)
 {
+    // An assignment's value, and the position of an extreme, come only from the interpreter.
+    if (expr->site && wanted <= (expr->kind != EXPR_ASSIGN)) {
+        bool done = false;
+        TRY(fuse_expression(in, expr, results, &done));
+        if (done)
+            return STATUS_OK;
+    }
     switch (expr->kind) {
     case EXPR_NUMBER:
         *results = expr->number.value;

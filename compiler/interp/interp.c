@@ -62,6 +62,7 @@ void interp_close(Interp *in)
     free(in->globals.items);
     free(in->started.items);
     free(in->loops.items);
+    free(in->sites.items);
     free(in->calls.items);
     free(in->wrap_sites.items);
     free(in->idle_fibers.items);
@@ -131,6 +132,7 @@ static Status follow_program(Interp *in)
     const Program *program = in->program;
     TRY(table_extend(in->rt, &in->globals, program->globals.count, sizeof(Value)));
     TRY(table_extend(in->rt, &in->started, program->modules.count, sizeof(bool)));
+    TRY(table_extend(in->rt, &in->sites, 2 * program->site_count, sizeof(SiteCounter)));
     TRY(table_extend(in->rt, &in->loops, program->loop_count, sizeof(LoopCounter)));
     return table_extend(in->rt, &in->calls, program->functions.count, sizeof(CallCounter));
 }

@@ -32,6 +32,16 @@ typedef struct {
     int64_t calls, retry_calls;
 } CallCounter;
 
+typedef struct {
+    int skips, pause;
+} SiteCounter;
+
+// The value of an expression that a fused kernel has already computed.
+typedef struct {
+    const Expr *root;
+    Value value;
+} Fused;
+
 // A growing array on the heap; all zero is empty.
 typedef struct {
     void *items;
@@ -54,12 +64,15 @@ struct Interp {
     Thread *thread;        // NULL outside kernels.
     uintptr_t stack_limit; // Evaluation goes no lower, which leaves room for the runtime.
 
-    Table globals;     // Value, by slot.
-    Table started;     // bool, by module: its top level has begun.
-    Table loops;       // LoopCounter, by loop.
-    Table calls;       // CallCounter, by function.
-    Table wrap_sites;  // const Expr *: each has had its warning.
-    Table idle_fibers; // Fiber *
+    Table globals; // Value, by slot.
+    Table started; // bool, by module: its top level has begun.
+    Table sites;   // Two SiteCounters for each site: alone, and with what follows it.
+    Fused fused;
+    const Expr *assignment; // The latest statement that assigns a site to a variable.
+    Table loops;            // LoopCounter, by loop.
+    Table calls;            // CallCounter, by function.
+    Table wrap_sites;       // const Expr *: each has had its warning.
+    Table idle_fibers;      // Fiber *
     struct Substitution *substitutions;
     Fiber *main_fiber;
     Failure failure;
@@ -283,5 +296,12 @@ Status exec_launch(Interp *in, const Call *call, bool serial);
 // block.c
 Status exec_barrier(Interp *in);
 Status eval_shared(Interp *in, const Call *call);
+
+// fusion.c
+
+// Sets `done` if compiled code has evaluated the expression, which has a site.
+Status fuse_expression(Interp *in, const Expr *expr, Value *result, bool *done);
+// May move `position` on to a later statement, whose chief expression is then already evaluated.
+Status fuse_statements(Interp *in, const StmtList *block, int *position);
 
 #endif

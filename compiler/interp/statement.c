@@ -140,7 +140,14 @@ Status exec_statement(Interp *in, const Stmt *stmt)
 Status exec_block(Interp *in, const StmtList *block)
 {
     const Frame *frame = in->frame;
-    for (int k = 0; k < block->count && frame->flow == FLOW_NEXT; k++)
-        TRY(exec_statement(in, block->items[k]));
+    for (int k = 0; k < block->count && frame->flow == FLOW_NEXT; k++) {
+        TRY(fuse_statements(in, block, &k));
+        Status status = exec_statement(in, block->items[k]);
+        if (status != STATUS_OK) {
+            slot_replace(in->rt, &in->fused.value, (Value){0});
+            in->fused.root = NULL;
+            return status;
+        }
+    }
     return STATUS_OK;
 }

@@ -77,9 +77,20 @@ typedef struct {
     Expr *value;
 } Argument;
 
+enum { MAX_SITE_VARIABLES = 16 };
+
+// An expression of host code that may become one kernel if its operands are large arrays.
+typedef struct {
+    int id; // Dense over the program, and the same each time the program is loaded.
+    const Expr *root;
+    int operations;
+    VariableList variables; // The first few that it mentions.
+} FusionSite;
+
 struct Expr {
     ExprKind kind;
     Span span;
+    const FusionSite *site; // Or NULL.
     union {
         struct {
             Value value;
@@ -295,7 +306,12 @@ typedef struct {
     LIST(Module *) modules;
     LIST(Function *) functions;
     VariableList globals; // By slot. It grows as modules and REPL entries are loaded.
-    int loop_count;
+    int loop_count, site_count;
 } Program;
+
+// A call of sum, mean, min, max, any, all or dotprod.
+bool is_reduction(const Expr *expr);
+// `v = ...`, with no operator.
+bool assigns_variable(const Expr *expr);
 
 #endif

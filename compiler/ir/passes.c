@@ -17,7 +17,10 @@ static const struct {
     void (*run)(const Batch *batch);
 } passes[] = {
     {"resolve", NULL}, // It made the batch, and is listed to be dumped and verified.
-    {"rewrite", rewrite},   {"normalise", normalise}, {"access", mark_loop_access},
+    {"rewrite", rewrite},
+    {"normalise", normalise},
+    {"access", mark_loop_access},
+    {"sites", mark_fusion_sites},
     {"uses", analyse_uses},
 };
 

@@ -20,6 +20,8 @@ bool passes_run(const Batch *batch);
 void normalise(const Batch *batch);
 // Sets the `safe` flag of indexing, also of that which rules have made.
 void mark_loop_access(const Batch *batch);
+// Sets Expr.site.
+void mark_fusion_sites(const Batch *batch);
 // Sets Variable.may_be_written and Function.globals, so it follows every change to the trees.
 void analyse_uses(const Batch *batch);
 

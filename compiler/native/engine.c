@@ -21,22 +21,6 @@ enum {
 
 static const int64_t never = INT64_MAX;
 
-// Under `auto`, a machine with no working compiler still runs the program.
-static Status compile_if_possible(Run *run, Span span, bool required)
-{
-    Engine *engine = run->engine;
-    if (engine->lacks_compiler && !required)
-        return STATUS_OK;
-    Status status = instance_compile(engine, run->instance);
-    if (status != STATUS_ERROR || required)
-        return status;
-    engine->lacks_compiler = true;
-    diag_report(engine->diags, SEVERITY_WARNING, span,
-                "the program is interpreted from here on, which is much slower: %s",
-                engine->rt->error);
-    return STATUS_OK;
-}
-
 // No loop is likely to run more often than the largest number that the kernel is given.
 static double likely_trips(const Run *run)
 {
@@ -118,7 +102,7 @@ static Status launch_kernel(Run *run, const LaunchOffer *offer, Outcome *outcome
     if (!instance->code) {
         instance->work += (double)grid->positions * instance_cost(instance, likely_trips(run));
         if (engine->options.compile_every_kernel || instance->work >= KERNEL_WORK)
-            TRY(compile_if_possible(run, offer->span, engine->options.compile_every_kernel));
+            TRY(run_compile(run, offer->span, engine->options.compile_every_kernel));
     }
     if (!instance->code)
         return STATUS_OK;
@@ -157,25 +141,17 @@ static Status run_in_parallel(Run *run, const LoopOffer *offer, Outcome *outcome
     Runtime *rt = run->engine->rt;
     if (!find_host_instance(run, (Variant){.parallel = true, .keep_all = offer->interactive}))
         return STATUS_OK;
-    TRY(compile_if_possible(run, offer->loop->span, false));
+    TRY(run_compile(run, offer->loop->span, false));
     if (!run->instance->code)
         return STATUS_OK;
-    Grid grid = {.rank = run->instance->rank, .positions = 1};
+    Grid grid = {0};
     Job job = run_job(run, &grid);
-    int64_t measures[TILE_VALUE_COUNT];
-    job_measure(&job, measures);
     // A failure that something can see must leave exactly the serial stores.
-    bool allowed = measures[MEASURE_INDEPENDENT] &&
-                   (measures[MEASURE_INFALLIBLE] || !(offer->catchable || offer->interactive));
-    for (int axis = 0; axis < grid.rank; axis++) {
-        int64_t extent = grid.extents[axis] = grid.block[axis] = measures[MEASURE_EXTENTS + axis];
-        allowed &= extent > 0 && extent <= INT32_MAX &&
-                   !__builtin_mul_overflow(grid.positions, extent, &grid.positions);
-    }
-    if (!allowed)
+    if (!run_measure(run, &job, &grid, offer->catchable || offer->interactive))
         return STATUS_OK;
     rt->stats.launches++;
     rt->work += grid.positions;
+    job = run_job(run, &grid);
     return run_execute(run, &job, NULL, outcome);
 }
 
@@ -184,7 +160,7 @@ static Status run_serially(Run *run, LoopOffer *offer, Outcome *outcome)
     if (!find_host_instance(run,
                             (Variant){.guarded = offer->guarded, .keep_all = offer->interactive}))
         return STATUS_OK;
-    TRY(compile_if_possible(run, offer->loop->span, false));
+    TRY(run_compile(run, offer->loop->span, false));
     if (!run->instance->code)
         return STATUS_OK;
     Job job = run_job(run, NULL);
@@ -263,7 +239,7 @@ static Status offer_call(Run *run, void *context, Outcome *outcome)
         offer->retry_calls = never;
         return STATUS_OK;
     }
-    TRY(compile_if_possible(run, offer->span, false));
+    TRY(run_compile(run, offer->span, false));
     if (!run->instance->code)
         return STATUS_OK;
     Job job = run_job(run, NULL);
@@ -272,9 +248,7 @@ static Status offer_call(Run *run, void *context, Outcome *outcome)
     return run_execute(run, &job, offer->results, outcome);
 }
 
-typedef Status Offer(Run *run, void *offer, Outcome *outcome);
-
-static Status consider(Accelerator *self, Offer *handle, void *offer, Outcome *outcome)
+Status engine_consider(Accelerator *self, Offer *handle, void *offer, Outcome *outcome)
 {
     Engine *engine = (Engine *)self;
     jmp_buf exhausted;
@@ -292,17 +266,17 @@ static Status consider(Accelerator *self, Offer *handle, void *offer, Outcome *o
 
 static Status accelerate_launch(Accelerator *self, LaunchOffer *offer, Outcome *outcome)
 {
-    return consider(self, offer_launch, offer, outcome);
+    return engine_consider(self, offer_launch, offer, outcome);
 }
 
 static Status accelerate_loop(Accelerator *self, LoopOffer *offer, Outcome *outcome)
 {
-    return consider(self, offer_loop, offer, outcome);
+    return engine_consider(self, offer_loop, offer, outcome);
 }
 
 static Status accelerate_call(Accelerator *self, CallOffer *offer, Outcome *outcome)
 {
-    return consider(self, offer_call, offer, outcome);
+    return engine_consider(self, offer_call, offer, outcome);
 }
 
 Engine *engine_open(Runtime *rt, const Program *program, Diagnostics *diags,
@@ -314,13 +288,14 @@ Engine *engine_open(Runtime *rt, const Program *program, Diagnostics *diags,
         free(engine);
         return NULL;
     }
-    *engine = (Engine){.accelerator = {accelerate_launch, accelerate_loop, accelerate_call},
-                       .rt = rt,
-                       .program = program,
-                       .diags = diags,
-                       .options = *options,
-                       .toolchain = toolchain,
-                       .isa = isa_detect()};
+    *engine = (Engine){
+        .accelerator = {accelerate_launch, accelerate_loop, accelerate_call, accelerate_fusion},
+        .rt = rt,
+        .program = program,
+        .diags = diags,
+        .options = *options,
+        .toolchain = toolchain,
+        .isa = isa_detect()};
     return engine;
 }
 

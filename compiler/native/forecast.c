@@ -6,7 +6,12 @@
 
 #include <string.h>
 
-enum { MAX_KERNEL_CHOICES = 64, MAX_HOST_CHOICES = 4, COLOUR_CHANNELS = 3 };
+enum {
+    MAX_KERNEL_CHOICES = 64,
+    MAX_HOST_CHOICES = 4,
+    COLOUR_CHANNELS = 3,
+    MIN_PREBUILT_COUNT = 1 << 14
+};
 
 // How much of what inference suggests about extents an instance relies on.
 typedef enum {
@@ -94,7 +99,12 @@ static const Type *pick_variable(const Variable *variable, void *context)
         return type_simple(f->types, TYPE_NONE);
     const Type *const *slots =
         variable->storage == STORAGE_GLOBAL ? f->scope->globals : f->scope->locals;
-    return pick(f, slots[variable->slot], 0);
+    Type type = *pick(f, slots[variable->slot], 0);
+    // A vector of ints in fused statements is most likely a range that was given a name.
+    type.consecutive = f->subject && f->subject->fusion && f->subject->slices &&
+                       type.kind == TYPE_ARRAY && type.elem == ELEM_I32 && type.rank == 1 &&
+                       type.extents[0] == EXTENT_UNKNOWN;
+    return type_intern(f->types, &type);
 }
 
 static void add_forecast(Forecaster *f, Signature signature, Span span)
@@ -236,6 +246,79 @@ static void observe_launch(InferObserver *self, Span span, const TypeScope *scop
     expand_grids(f, model, span, grid, serial);
 }
 
+static const Type *running_closure(Forecaster *f, const TypeScope *scope)
+{
+    const Function *function = scope->function;
+    for (int n = 0; n < f->engine->program->modules.count; n++) {
+        if (f->engine->program->modules.items[n]->top_level == function)
+            return type_simple(f->types, TYPE_NONE);
+    }
+    return type_intern(f->types, &(Type){.kind = TYPE_FUNCTION,
+                                         .function = function,
+                                         .members = scope->captures,
+                                         .member_count = function->captures.count});
+}
+
+static bool may_be_large(const Type *type)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < type->rank && count < MIN_PREBUILT_COUNT; axis++)
+        count *= type->extents[axis] < 0 ? MIN_PREBUILT_COUNT : type->extents[axis];
+    bool large =
+        type->kind == TYPE_ARRAY && type->elem != ELEM_VALUE && count >= MIN_PREBUILT_COUNT;
+    for (int n = 0; n < type->member_count && !large && type->kind != TYPE_FUNCTION; n++)
+        large = may_be_large(type->members[n]);
+    return large;
+}
+
+static void expand_fusion(Forecaster *f, const Subject *subject, Span span)
+{
+    const Fusion *fusion = subject->fusion;
+    Signature model = {.kind = SUBJECT_FUSION, .function = f->scope->function, .fusion = fusion};
+    LIST_PUSH(f->arena, &model.inputs, running_closure(f, f->scope));
+    LIST_PUSH(f->arena, &model.inputs, type_number(f->types, ELEM_U64));
+    // Inference does not report the leaves, and most are reductions of reals.
+    for (int n = 0; n < fusion->leaves.count; n++) {
+        if (!is_reduction(fusion->leaves.items[n]) || fusion->leaves.items[n]->call.args.count > 1)
+            return;
+        LIST_PUSH(f->arena, &model.inputs, type_number(f->types, f->engine->program->scalar));
+    }
+    f->subject = subject;
+    for (int in_place = 0; in_place <= (fusion->target != NULL); in_place++) {
+        model.variant.in_place = in_place;
+        f->trust = TRUST_HINTS;
+        expand(f, model, span, MAX_HOST_CHOICES);
+        f->trust = TRUST_COLOUR;
+        expand(f, model, span, MAX_HOST_CHOICES);
+    }
+}
+
+static void observe_fusion(InferObserver *self, const FusionSite *site, const TypeScope *scope,
+                           const StmtList *block, int position)
+{
+    Forecaster *f = self->context;
+    bool large = false;
+    for (int n = 0; n < site->variables.count; n++) {
+        const Variable *variable = site->variables.items[n];
+        const Type *const *slots = variable->storage == STORAGE_GLOBAL  ? scope->globals
+                                   : variable->storage == STORAGE_LOCAL ? scope->locals
+                                                                        : scope->captures;
+        large |= may_be_large(slots[variable->slot]);
+    }
+    if (!large)
+        return;
+    f->scope = scope;
+    const Expr *assignment = block ? block->items[position]->expr : NULL;
+    const Subject *subject =
+        subject_for_site(f->engine, scope->function, site, NULL, 0, assignment);
+    if (!block && site->operations > 1)
+        expand_fusion(f, subject, site->root->span);
+    subject =
+        block ? subject_for_site(f->engine, scope->function, site, block, position, NULL) : NULL;
+    if (subject && subject->fusion)
+        expand_fusion(f, subject, block->items[position]->span);
+}
+
 static void observe_loop_at(Forecaster *f, const Stmt *loop, const TypeScope *scope)
 {
     const Function *function = scope->function;
@@ -244,12 +327,7 @@ static void observe_loop_at(Forecaster *f, const Stmt *loop, const TypeScope *sc
         loop->loop.schedule == SCHEDULE_INTERPRETED)
         return;
     const Type *none = type_simple(f->types, TYPE_NONE);
-    const Type *closure = type_intern(f->types, &(Type){.kind = TYPE_FUNCTION,
-                                                        .function = function,
-                                                        .members = scope->captures,
-                                                        .member_count = function->captures.count});
-    for (int n = 0; n < f->engine->program->modules.count; n++)
-        closure = f->engine->program->modules.items[n]->top_level == function ? none : closure;
+    const Type *closure = running_closure(f, scope);
     const Expr *first = counted ? loop->loop.control->range.first : NULL;
     const Expr *step = counted ? loop->loop.control->range.step : NULL;
     bool real = (first && first->kind == EXPR_NUMBER && elem_is_real(first->number.value.elem)) ||
@@ -258,7 +336,10 @@ static void observe_loop_at(Forecaster *f, const Stmt *loop, const TypeScope *sc
         counted ? type_number(f->types, real ? f->engine->program->scalar : ELEM_I32) : none;
     const Type *inputs[LOOP_INPUTS] = {closure, element, element,
                                        counted ? type_number(f->types, ELEM_I64) : none};
-    Signature model = {SUBJECT_LOOP, function, loop, {0}, {inputs, LOOP_INPUTS, LOOP_INPUTS}, {0}};
+    Signature model = {.kind = SUBJECT_LOOP,
+                       .function = function,
+                       .loop = loop,
+                       .inputs = {inputs, LOOP_INPUTS, LOOP_INPUTS}};
     f->scope = scope;
     f->subject = subject_for_loop(f->engine, function, loop);
     f->trust = TRUST_HINTS;
@@ -295,7 +376,7 @@ Forecasts forecast_program(Engine *engine, Arena *arena, const Module *root, Dia
                            bool warn_of_guesses)
 {
     Forecaster *f = ARENA_NEW(arena, Forecaster);
-    *f = (Forecaster){.observer = {observe_launch, observe_loop, observe_call, f},
+    *f = (Forecaster){.observer = {observe_launch, observe_loop, observe_call, observe_fusion, f},
                       .engine = engine,
                       .arena = arena,
                       .types = type_table_new(arena),

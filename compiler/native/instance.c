@@ -57,6 +57,45 @@ Subject *subject_for_loop(Engine *engine, const Function *function, const Stmt *
     return subject;
 }
 
+static bool note_slice(Walker *walker, Expr **slot)
+{
+    ((Subject *)walker->context)->slices |=
+        (*slot)->kind == EXPR_INDEX && (*slot)->index.indices.count > 1;
+    return true;
+}
+
+static void survey_fusion(Engine *engine, Subject *subject)
+{
+    const Fusion *fusion = subject->fusion;
+    subject->variables = fusion_variables(&engine->arena, fusion);
+    subject->needed = ARENA_ARRAY(&engine->arena, bool, subject->variables.count);
+    for (int n = 0; n < subject->variables.count; n++)
+        subject->needed[n] = fusion_reads(fusion, subject->variables.items[n]);
+    subject->size = fusion->root->site->operations;
+    for (int n = 0; n < fusion->prefix.count; n++) {
+        const FusionSite *site = fusion->prefix.items[n]->expr->assign.value->site;
+        subject->size += site ? site->operations : 0;
+    }
+    Walker walker = {note_slice, NULL, subject};
+    walk_block(&walker, &fusion->prefix);
+    walk_expr(&walker, (Expr **)&fusion->root);
+}
+
+Subject *subject_for_site(Engine *engine, const Function *function, const FusionSite *site,
+                          const StmtList *block, int position, const Expr *assignment)
+{
+    Subject *subject = subject_at(engine, &engine->fusions, 2 * site->id + (block != NULL));
+    if (subject->surveyed)
+        return subject;
+    subject->fusion =
+        block ? fusion_of_statements(&engine->arena, engine->program, function, block, position)
+              : fusion_of_expression(&engine->arena, site, assignment);
+    if (subject->fusion)
+        survey_fusion(engine, subject);
+    subject->surveyed = true;
+    return subject;
+}
+
 static void add_costs(Instance *instance, const Node *construct, int depth)
 {
     for (int n = 0; n < construct->order.count; n++) {
@@ -86,6 +125,9 @@ double instance_cost(const Instance *instance, double trips)
 ProfileScope profile_subject(Engine *engine, Activity activity, const Signature *signature)
 {
     const Function *function = signature->function;
+    if (signature->fusion)
+        return profile_enter(engine->options.profile, activity, signature->fusion->root->span,
+                             NULL);
     return profile_enter(engine->options.profile, activity,
                          signature->loop ? signature->loop->span : function->span,
                          signature->loop || function->lambda_body ? NULL : function->name);

@@ -33,6 +33,10 @@ typedef struct {
     bool *needed;             // Whether the loop can read each one's first value.
     int size;                 // Of a loop, in expression nodes.
     int depth;                // Of its nest.
+    const Fusion *fusion;     // NULL if these statements cannot be fused.
+    double work;              // Of fused statements, while they were left to the interpreter.
+    int refusals;
+    bool slices; // They index an array by several indices.
 } Subject;
 
 typedef LIST(Subject) SubjectList;
@@ -49,11 +53,14 @@ struct Engine {
     Arena arena;   // For the life of the engine.
     Arena scratch; // For one offer.
     TypeTable *types;
-    SubjectList functions, loops; // By id.
+    SubjectList functions, loops, fusions; // By id.
 };
 
 // An extent that is not known is given as 0.
 Variant variant_for_grid(int rank, int64_t first_extent, int64_t last_extent, bool serial);
+// The site alone, or with `block` the statements that it begins; see FusionOffer.
+Subject *subject_for_site(Engine *engine, const Function *function, const FusionSite *site,
+                          const StmtList *block, int position, const Expr *assignment);
 Subject *subject_for_function(Engine *engine, const Function *function);
 Subject *subject_for_loop(Engine *engine, const Function *function, const Stmt *loop);
 // Finds the instance, or specialises a new one. NULL if the subject has too many.

@@ -44,6 +44,11 @@ static void add_instance(Engine *engine, Catalogue *c, const Forecast *forecast)
 {
     Text code = {.arena = c->arena};
     for (int isa = 0; isa < ISA_COUNT; isa++) {
+        // Without wide vectors, whole-array operations are about as quick as a fused kernel.
+        if (isa == ISA_GENERIC && forecast->signature.fusion) {
+            text_add(&code, "0, ");
+            continue;
+        }
         Specialisation made;
         arena_free(&engine->scratch);
         Kernel *kernel =

@@ -47,7 +47,11 @@ Status apply_totals(Run *run, const JobResult *result)
                 wide_number(total->elem, &result->outputs[tile * contract->output_words + n]));
         int64_t offset = total->offset / (elem_is_complex(total->elem) ? 2 : 1);
         Array *array = total->array < 0 ? NULL : run->arrays[total->array];
-        if (!array) {
+        if (run->signature.fusion && total->offset == 0) {
+            run->total = sum;
+        } else if (run->signature.fusion) {
+            run->total = value_complex(ELEM_C64, run->total.real, sum.real);
+        } else if (!array) {
             Value *home = run->homes.items[total->input - (run->inputs.count - run->homes.count)];
             *home = with_total(total, *home, sum);
         } else if (total->offset >= 0 && offset < array->count) {

@@ -3,9 +3,6 @@
 // What a loop inside a position is taken to cost when the grid is cut into tiles.
 enum { TYPICAL_TRIPS = 16, KERNEL_CALL_DEPTH = 12000 };
 
-// More than this will have left the cache by the time that it is read again.
-enum { STREAMED_BYTES = 32 << 20 };
-
 static const int64_t max_cost = INT64_C(1) << 30;
 
 void run_add_input(Run *run, Value value)
@@ -23,18 +20,20 @@ static const Type *add_variable(const Variable *variable, void *context)
     Value *home =
         (variable->storage == STORAGE_GLOBAL ? run->globals : run->locals) + variable->slot;
     int n = run->homes.count;
-    bool needed =
-        !run->signature.loop || n >= run->subject->variables.count || run->subject->needed[n];
+    bool needed = run->signature.kind < SUBJECT_LOOP || n >= run->subject->variables.count ||
+                  run->subject->needed[n];
     Value value = needed ? *home : (Value){0};
     LIST_PUSH(arena, &run->homes, home);
     LIST_PUSH(arena, &run->inputs, value);
-    return type_of_value(run->engine->types, value);
+    const Type *type = type_of_value(run->engine->types, value);
+    return run->signature.fusion ? with_consecutive(run->engine->types, type, value) : type;
 }
 
 void run_complete(Run *run)
 {
     signature_complete(&run->engine->scratch, &run->signature,
-                       run->signature.loop ? &run->subject->variables : NULL, add_variable, run);
+                       run->signature.kind >= SUBJECT_LOOP ? &run->subject->variables : NULL,
+                       add_variable, run);
 }
 
 static Array *array_at_path(const Run *run, const InputPath *path)
@@ -105,6 +104,36 @@ Status run_widen_arrays(Run *run)
     for (int n = 0; n < run->inputs.count; n++)
         run->signature.inputs.items[n] = type_of_value(run->engine->types, run->inputs.items[n]);
     return STATUS_OK;
+}
+
+Status run_compile(Run *run, Span span, bool required)
+{
+    Engine *engine = run->engine;
+    if (engine->lacks_compiler && !required)
+        return STATUS_OK;
+    Status status = instance_compile(engine, run->instance);
+    if (status != STATUS_ERROR || required)
+        return status;
+    engine->lacks_compiler = true;
+    diag_report(engine->diags, SEVERITY_WARNING, span,
+                "the program is interpreted from here on, which is much slower: %s",
+                engine->rt->error);
+    return STATUS_OK;
+}
+
+bool run_measure(const Run *run, const Job *job, Grid *grid, bool must_succeed)
+{
+    int64_t measures[TILE_VALUE_COUNT];
+    job_measure(job, measures);
+    *grid = (Grid){.rank = run->instance->rank, .positions = 1};
+    bool allowed = measures[MEASURE_INDEPENDENT] && (measures[MEASURE_INFALLIBLE] || !must_succeed);
+    for (int axis = 0; axis < grid->rank; axis++) {
+        int64_t extent = grid->extents[axis] = grid->block[axis] = measures[MEASURE_EXTENTS + axis];
+        bool spans_two_axes = job->inner_extent && axis == grid->rank - 2;
+        allowed &= extent > 0 && extent <= INT32_MAX / (spans_two_axes ? MAX_KNOWN_EXTENT : 1) &&
+                   !__builtin_mul_overflow(grid->positions, extent, &grid->positions);
+    }
+    return allowed;
 }
 
 static Status call_host(void *context, int site, int64_t *values)

@@ -4,6 +4,9 @@
 
 #include "native/instance.h"
 
+// More than this will have left the cache by the time that it is read again.
+enum { STREAMED_BYTES = 32 << 20 };
+
 // One use of a subject. It lives in the engine's scratch arena.
 typedef struct {
     Engine *engine;
@@ -15,7 +18,14 @@ typedef struct {
     Instance *instance;
     Array **arrays; // Those of the instance's contract.
     bool returned;
+    Value *replaced; // The variable whose array a fused expression may overwrite.
+    Value total;     // Of a fused reduction.
 } Run;
+
+typedef Status Offer(Run *run, void *offer, Outcome *outcome);
+// Handles one offer with a fresh Run. It is not reentrant.
+Status engine_consider(Accelerator *self, Offer *handle, void *offer, Outcome *outcome);
+Status accelerate_fusion(Accelerator *self, FusionOffer *offer, Outcome *outcome);
 
 void run_add_input(Run *run, Value value);
 // Adds the variables of a loop, if it is one, and the globals.
@@ -27,7 +37,11 @@ typedef enum { READY, UNAVAILABLE, NEEDS_WIDENING } Readiness;
 Readiness run_choose_instance(Run *run);
 // Widens the loose arrays that the instance stores wider numbers into.
 Status run_widen_arrays(Run *run);
+// Unless it is `required`, a machine with no working compiler gets a warning and no code.
+Status run_compile(Run *run, Span span, bool required);
 Job run_job(Run *run, const Grid *grid);
+// Finds the grid of a parallel loop or of fused statements, and whether they may run as a kernel.
+bool run_measure(const Run *run, const Job *job, Grid *grid, bool must_succeed);
 // `results` receives the exports of a function; those of a loop go to its variables.
 Status run_execute(Run *run, const Job *job, Value *results, Outcome *outcome);
 

@@ -2,6 +2,10 @@
 // whose elements are computed where they are used. Laziness is what fuses array expressions.
 #include "specialise/lowering.h"
 
+#include <string.h>
+
+enum { MAX_FUSED_ELEMENTS = 2000 };
+
 int axes_of(const Sym *array)
 {
     return array->rank < 2 ? 2 : array->rank;
@@ -83,7 +87,7 @@ static const Sym *memory_at(Lowering *lw, const Sym *array, Node **index, Node *
     return load_element(lw, &at);
 }
 
-const Sym *array_at(Lowering *lw, const Sym *array, Node **index)
+static const Sym *compute_at(Lowering *lw, const Sym *array, Node **index)
 {
     if (array->kind == SYM_LAZY)
         return array->generate(lw, array, index);
@@ -94,6 +98,24 @@ const Sym *array_at(Lowering *lw, const Sym *array, Node **index)
         position = node_binary(
             lw->k, OP_ADD, node_binary(lw->k, OP_MUL, position, array->extents[axis]), index[axis]);
     return small_at(lw, array, position);
+}
+
+// Fused statements store last, so an element that is needed again still has its value.
+const Sym *array_at(Lowering *lw, const Sym *array, Node **index)
+{
+    if (!lw->signature->fusion)
+        return compute_at(lw, array, index);
+    KnownElement element = {.array = array, .block = lw->k->block};
+    memcpy(element.index, index, (size_t)axes_of(array) * sizeof(Node *));
+    for (int n = lw->elements.count - 1; n >= 0; n--) {
+        if (memcmp(&lw->elements.items[n], &element, offsetof(KnownElement, value)) == 0)
+            return lw->elements.items[n].value;
+    }
+    if (lw->elements.count > MAX_FUSED_ELEMENTS)
+        give_up(lw, "it is too large for one kernel");
+    element.value = compute_at(lw, array, index);
+    LIST_PUSH(lw->arena, &lw->elements, element);
+    return element.value;
 }
 
 const Sym *array_at_flat(Lowering *lw, const Sym *array, Node *position)
@@ -164,6 +186,8 @@ static const Sym *fold_in_loop(Lowering *lw, Fold *fold, int axis, const Sym *ca
     Kernel *k = lw->k;
     Node *zero = node_int(k, 0);
     Node *extent = fold->extents[axis];
+    if (lw->signature->fusion && !lw->on_grid)
+        give_up(lw, "it has more than one loop over elements");
     lw->contract.has_array_loops |= extent->kind != NODE_CONSTANT;
     Construct exit = construct_open(k, NODE_REGION, NULL);
     Construct loop = construct_open(k, NODE_LOOP, NULL);
@@ -230,6 +254,8 @@ static Node *checked_count(Lowering *lw, const Sym *array)
 const Sym *reserve_array(Lowering *lw, const Sym *shape, Slots *slots, Space space, bool zeroed)
 {
     Kernel *k = lw->k;
+    if (lw->signature->fusion)
+        give_up(lw, "it needs a temporary array");
     if (lw->depth_left)
         give_up(lw, "a recursive function makes an array whose size is not a small constant");
     Elem elem = shape->elem;
@@ -294,5 +320,7 @@ const Sym *materialise(Lowering *lw, const Sym *array, Slots *slots, Elem elem)
 
 const Sym *force(Lowering *lw, const Sym *sym)
 {
-    return sym->kind == SYM_LAZY ? materialise(lw, sym, NULL, sym->elem) : sym;
+    // In fused statements nothing is stored before the end, so a lazy array cannot go stale.
+    bool stays = sym->kind != SYM_LAZY || lw->signature->fusion;
+    return stays ? sym : materialise(lw, sym, NULL, sym->elem);
 }

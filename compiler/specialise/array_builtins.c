@@ -358,3 +358,12 @@ const Sym *call_array_builtin(Lowering *lw, const char *name, const OperandList 
     }
     return NULL;
 }
+
+bool is_array_builtin(const char *name)
+{
+    for (int n = 0; n < COUNT(handlers); n++) {
+        if (strcmp(name, handlers[n].name) == 0)
+            return true;
+    }
+    return false;
+}

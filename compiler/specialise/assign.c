@@ -233,8 +233,8 @@ static void update_variable(Lowering *lw, const Expr *expr)
     const Variable *variable = expr->assign.target->variable;
     const Sym *held = peek_variable(lw, variable);
     Update update;
-    if ((lw->frame->on_device || lw->k->rank > 0) && held->kind == SYM_MEMORY &&
-        held->space != SPACE_PRIVATE && match_update(expr, &update)) {
+    if ((lw->frame->on_device || (lw->k->rank > 0 && !lw->signature->fusion)) &&
+        held->kind == SYM_MEMORY && held->space != SPACE_PRIVATE && match_update(expr, &update)) {
         write_whole(lw, held, lower_update_operand(lw, &update, held->elem), &update.op);
         return;
     }
@@ -243,10 +243,13 @@ static void update_variable(Lowering *lw, const Expr *expr)
     const Sym *updated = expr->assign.absorbs ? value.sym
                                               : apply_op(lw, expr->assign.op, expr->assign.undotted,
                                                          old, literal_for(lw, value, old->elem));
-    if (!absorb(lw, variable, old, updated))
-        bind_variable(
-            lw, variable,
-            follow_annotation(lw, expr, (Operand){.sym = sym_with_mode(lw, updated, old->mode)}));
+    if (absorb(lw, variable, old, updated))
+        return;
+    if (is_at_root(lw))
+        give_up(lw, "it makes a new array");
+    bind_variable(
+        lw, variable,
+        follow_annotation(lw, expr, (Operand){.sym = sym_with_mode(lw, updated, old->mode)}));
 }
 
 const Sym *lower_assign(Lowering *lw, const Expr *expr, bool wanted)

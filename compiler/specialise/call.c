@@ -286,7 +286,7 @@ static const Sym *call_closure(Lowering *lw, const Sym *closure, const OperandLi
         fail(lw, "the kernel '%s' is started by parallel_do, not called", function->name);
     int active = 0;
     for (const Frame *f = lw->frame; f; f = f->caller)
-        active += f->function == function && (f->caller || lw->signature->kind != SUBJECT_LOOP);
+        active += f->function == function && (f->caller || lw->signature->kind < SUBJECT_LOOP);
     // A subroutine holds a short function's body twice, which halves the calls that it makes.
     bool doubles = lw->depth_left && lw->frame->opens_subroutine &&
                    lw->frame->function == function && size_of(&function->body) <= MAX_DOUBLED_SIZE;

@@ -79,7 +79,7 @@ const TypeSpec *resolve_spec(Lowering *lw, const TypeSpec *spec)
     const Variable *variable =
         spec->kind == SPEC_PARAMETER ? type_variable(lw->frame->function, spec->name) : NULL;
     const Sym *type = variable ? peek_variable(lw, variable) : &sym_none;
-    if (variable && type->kind == SYM_NONE && lw->signature->kind == SUBJECT_LOOP)
+    if (variable && type->kind == SYM_NONE && lw->signature->kind >= SUBJECT_LOOP)
         give_up(lw, "it uses a type parameter");
     if (type->kind != SYM_STATIC || type->value.kind != VALUE_TYPE)
         return spec;

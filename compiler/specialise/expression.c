@@ -16,7 +16,7 @@ static bool note_effect(Walker *walker, Expr **slot)
     return !*(bool *)walker->context;
 }
 
-static bool may_have_effect(Expr *expr)
+bool may_have_effect(Expr *expr)
 {
     bool found = false;
     walk_expr(&(Walker){note_effect, NULL, &found}, &expr);
@@ -27,7 +27,7 @@ void lower_operands(Lowering *lw, Expr *const *exprs, int count, Operand *operan
 {
     int first_lazy = count;
     for (int n = 0; n < count; n++) {
-        if (first_lazy < n && may_have_effect(exprs[n])) {
+        if (first_lazy < n && !lw->signature->fusion && may_have_effect(exprs[n])) {
             for (; first_lazy < n; first_lazy++)
                 operands[first_lazy].sym = force(lw, operands[first_lazy].sym);
             first_lazy = count;
@@ -341,7 +341,11 @@ const Sym *lower_results(Lowering *lw, const Expr *expr, int wanted)
     lw->span = expr->span;
     if (lw->k->nodes.count > MAX_NODES)
         give_up(lw, "it is too large");
-    const Sym *value = evaluate(lw, expr, wanted);
+    const Expr *outer = lw->expr;
+    lw->expr = expr;
+    const Sym *value = leaf_value(lw, expr);
+    value = value ? value : evaluate(lw, expr, wanted);
+    lw->expr = outer;
     if (block_is_closed(lw->k))
         diverge(lw);
     // Even a slice that nothing uses raises its errors.

@@ -106,6 +106,10 @@ void require_at(Lowering *lw, Node *holds, Site site, Node **values, int count)
 {
     if (node_is(holds, 1))
         return;
+    if (lw->signature->fusion && holds->invariant) {
+        assume(lw, holds);
+        return;
+    }
     if (count > TILE_VALUE_COUNT)
         give_up(lw, "a message has too many values");
     site.value_count = count;

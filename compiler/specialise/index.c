@@ -34,6 +34,7 @@ Indices lower_indices(Lowering *lw, const Expr *indexing)
         }
         indices.is_range[n] = expr->kind == EXPR_RANGE;
         indices.items[n] = expr->kind == EXPR_ALL ? NULL : lower_expr(lw, expr);
+        indices.is_range[n] |= indices.items[n] && range_of(indices.items[n]) && exprs->count > 1;
     }
     return indices;
 }
@@ -228,6 +229,12 @@ static const Sym *read_one(Lowering *lw, const Selection *s, Node **steps)
     Element at = locate(lw, s, steps);
     if (s->base->kind == SYM_MEMORY)
         return load_element(lw, &at);
+    if (s->base->kind == SYM_LAZY) {
+        if (lw->has_untested_slice || s->mode != ACCESS_CHECKED || !s->tested)
+            give_up(lw, "it indexes an array that it has not stored");
+        return at.count == axes_of(s->base) ? array_at(lw, s->base, at.indices)
+                                            : array_at_flat(lw, s->base, flat_position(lw, s, &at));
+    }
     return sym_select(lw, at.guard, array_at_flat(lw, s->base, flat_position(lw, s, &at)),
                       number_to(lw, sym_int(lw, 0), s->base->elem, NARROW_SATURATE));
 }
@@ -287,6 +294,7 @@ const Sym *read_indexed(Lowering *lw, const Sym *base, const Indices *indices)
     if (base->elem == ELEM_VALUE)
         give_up(lw, "it slices a cell array");
     test_slice(lw, &s);
+    lw->has_untested_slice |= !s.tested && s.mode == ACCESS_CHECKED;
     return settle(lw, slice_of(lw, &s));
 }
 
@@ -421,6 +429,8 @@ static void separate_operands(Lowering *lw, Selection *s, Write *w)
     if (!is_array(w->source))
         return;
     w->source = settle(lw, w->source);
+    if (lw->signature->fusion)
+        return; // Its ownership of each element is tested instead.
     if (s->base->kind == SYM_MEMORY && may_read(lw, w->source, s->base))
         w->source = materialise(lw, w->source, NULL, w->source->elem);
 }
@@ -448,6 +458,12 @@ const Sym *write_indexed(Lowering *lw, const Sym *base, const Indices *indices, 
     if (is_array(w.source))
         match_source(lw, &w);
     bool small = s.base->kind == SYM_SMALL;
+    if (lw->signature->fusion && !small) {
+        if (!is_at_root(lw) || s.base->kind != SYM_MEMORY)
+            give_up(lw, "it stores into an array on the way");
+        fold_on_grid(lw, s.indices.count, s.counts, write_one, &w);
+        return base;
+    }
     int unrolled = lw->unrolled;
     lw->unrolled = small ? 1 : unrolled;
     const Sym *result =

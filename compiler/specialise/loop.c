@@ -267,6 +267,8 @@ static const Sym *frozen_sequence(Lowering *lw, const Sym *sequence)
 
 bool lower_loop(Lowering *lw, const Stmt *stmt)
 {
+    if (lw->signature->fusion)
+        give_up(lw, "it calls a function that has a loop");
     if (stmt->kind != STMT_FOR)
         return lower_loop_over(lw, stmt, NULL);
     if (stmt->loop.control->kind == EXPR_RANGE) {

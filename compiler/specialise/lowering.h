@@ -169,6 +169,13 @@ typedef struct {
     Slots *slots;
 } SharedSite;
 
+typedef struct {
+    const Sym *array;
+    Node *index[MAX_RANK];
+    const NodeList *block;
+    const Sym *value;
+} KnownElement;
+
 typedef struct Recursion Recursion;
 
 struct Lowering {
@@ -196,6 +203,10 @@ struct Lowering {
     // Local arrays and records are treated as values, which is right unless both of these happen.
     bool made_alias, changed_local;
     bool stores_field;
+    const Expr *expr;            // The one being evaluated.
+    bool on_grid;                // Fused statements have begun their one loop.
+    bool has_untested_slice;     // Its indices are tested only as its elements are read.
+    LIST(KnownElement) elements; // Those of fused arrays that are already computed.
     int accumulations;
     // By axis: the value that tells positions apart, and the step between neighbours.
     Node *axis_values[MAX_RANK], *axis_steps[MAX_RANK];
@@ -457,6 +468,7 @@ const Sym *lower_results(Lowering *lw, const Expr *expr, int wanted);
 const Sym *lower_expr(Lowering *lw, const Expr *expr);
 // In order, and so that no later one can change what an earlier one reads.
 void lower_operands(Lowering *lw, Expr *const *exprs, int count, Operand *operands);
+bool may_have_effect(Expr *expr);
 const Sym *lower_closure(Lowering *lw, const Function *function);
 const Sym *stack_items(Lowering *lw, const Sym **items, int count);
 
@@ -489,6 +501,7 @@ const Sym *result_cell(Lowering *lw, const Parameter *result, const Sym *array);
 const Sym *lower_nested_launch(Lowering *lw, const OperandList *args, int wanted);
 const Sym *lower_builtin(Lowering *lw, const Builtin *builtin, const OperandList *args, int wanted);
 // NULL if the built-in is none of theirs.
+bool is_array_builtin(const char *name);
 const Sym *call_array_builtin(Lowering *lw, const char *name, const OperandList *args);
 const Sym *call_reduction(Lowering *lw, const char *name, const OperandList *args, int wanted);
 // Built-ins that only the runtime can do: they print, fail with a message, or draw a number.
@@ -514,6 +527,17 @@ void enter_loop_frame(Lowering *lw);
 SymRange remaining_range(Lowering *lw);
 // Whether the signature's variable `n` has changed and may be read afterwards.
 bool must_export(Lowering *lw, int n);
+
+// fusion.c
+
+void lower_fusion(Lowering *lw);
+// Whether the expression being evaluated is the root of fused statements.
+bool is_at_root(const Lowering *lw);
+// NULL unless the expression is one of their leaves.
+const Sym *leaf_value(Lowering *lw, const Expr *expr);
+// Like fold_indices, but the indices become the grid.
+const Sym *fold_on_grid(Lowering *lw, int axes, Node *const *extents, Step *step,
+                        const void *context);
 
 // parallel_loop.c
 

@@ -24,6 +24,8 @@ bool is_read_only(const Lowering *lw, const Sym *array)
 
 static void note_use(Lowering *lw, const Element *at, Use use)
 {
+    if (lw->signature->fusion && use.kind != USE_READ && (!lw->on_grid || use.array == NO_ARRAY))
+        give_up(lw, "it stores into an array on the way");
     lw->stores_field |= at->array->space == SPACE_FIELD && use.kind != USE_READ;
     if (at->array->space != SPACE_GLOBAL)
         return;
@@ -170,7 +172,8 @@ static void store_parts(Lowering *lw, const Element *at, const Sym *value)
 void store_element(Lowering *lw, const Element *at, const Sym *value)
 {
     admit_number(lw, at->array, value);
-    note_use(lw, at, (Use){.kind = USE_STORE});
+    if (!at->array->frozen)
+        note_use(lw, at, (Use){.kind = USE_STORE});
     store_parts(lw, at, value);
 }
 

@@ -20,9 +20,10 @@ static const Sym *broadcast_at(Lowering *lw, const Sym *operand, const Sym *resu
     Node *own[MAX_RANK];
     for (int axis = 0; axis < axes_of(operand); axis++) {
         Node *extent = operand->extents[axis];
-        own[axis] = extent == result->extents[axis] ? index[axis]
-                                                    : node_select(k, node_with(k, OP_EQ, extent, 1),
-                                                                  node_int(k, 0), index[axis]);
+        own[axis] =
+            extent == result->extents[axis] || (lw->signature->fusion && !node_is(extent, 1))
+                ? index[axis]
+                : node_select(k, node_with(k, OP_EQ, extent, 1), node_int(k, 0), index[axis]);
     }
     return array_at(lw, operand, own);
 }
@@ -48,6 +49,11 @@ static Node *broadcast_extent(Lowering *lw, Node *a, Node *b, int axis)
         return a;
     if (node_is(a, 1))
         return b;
+    // An extent of 1 is always a constant in a signature, so neither of these stretches.
+    if (lw->signature->fusion) {
+        require(lw, node_binary(k, OP_EQ, a, b), "the sizes of these arrays do not match", NULL, 0);
+        return b->kind == NODE_CONSTANT ? b : a;
+    }
     Node *a_stretches = node_with(k, OP_EQ, a, 1);
     Node *stretches = node_binary(k, OP_OR, a_stretches, node_with(k, OP_EQ, b, 1));
     require(lw, node_binary(k, OP_OR, stretches, node_binary(k, OP_EQ, a, b)),
@@ -128,6 +134,8 @@ static const Sym *matrix_product(Lowering *lw, const Sym *a, const Sym *b)
 {
     Kernel *k = lw->k;
     Elem elem = typing_of(lw, OP_MUL, a, b).result;
+    if (lw->signature->fusion && (known_count(a) < 0 || known_count(b) < 0))
+        give_up(lw, "a matrix product is left to the BLAS");
     bool by_column = !is_matrix(b) && !node_is(a->extents[1], 1);
     Node *fits = node_binary(k, OP_EQ, a->extents[1], b->extents[by_column]);
     for (int axis = 2; axis < MAX_RANK; axis++)
@@ -197,12 +205,25 @@ static const Sym *apply_to_others(Lowering *lw, Op op, const Sym *a, const Sym *
     return number_op(lw, op, a, b);
 }
 
+// A range of ints plus an int is a range, whose ends say whether a slice by it is in range.
+static const Sym *shifted_range(Lowering *lw, Op op, const Sym *a, const Sym *b)
+{
+    const SymRange *range = range_of(a);
+    if (!range || a->elem != ELEM_I32 || b->kind != SYM_NUMBER || b->elem != ELEM_I32)
+        return NULL;
+    return range_array(
+        lw, &(SymRange){number_op(lw, op, range->first, b), range->step, range->count, NULL});
+}
+
 const Sym *apply_op(Lowering *lw, Op op, bool undotted, const Sym *a, const Sym *b)
 {
     if (!is_numeric(a) || (b && !is_numeric(b)))
         return apply_to_others(lw, op, a, b);
     if (is_number(a) && (!b || is_number(b)))
         return number_op(lw, op, a, b);
+    const Sym *shifted = b && (op == OP_ADD || op == OP_SUB) ? shifted_range(lw, op, a, b) : NULL;
+    if (shifted)
+        return shifted;
     if (b && undotted && op == OP_MUL && is_matrix_product(a, b))
         return matrix_product(lw, a, b);
     bool is_power = op == OP_POW || op == OP_POW_WHOLE;

@@ -125,7 +125,8 @@ static Plan plan_for(Lowering *lw, int array)
         return PLAN_READ_ONLY;
     // A parallel loop tests the condition before it runs; a kernel has to run whatever holds.
     const Node *owned = ownership_of(lw, array, lw->k->rank);
-    if (node_is(owned, 1) || (lw->k->independent && !node_is(owned, 0) && !combinable))
+    if (node_is(owned, 1) ||
+        (lw->k->independent && !node_is(owned, 0) && (!combinable || lw->signature->fusion)))
         return PLAN_OWNED;
     if (combinable && fixed && lw->k->subroutines.count == 0)
         return PLAN_ACCUMULATE;

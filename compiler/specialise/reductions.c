@@ -58,8 +58,46 @@ static Elem total_type(Lowering *lw, const Folding *r)
         .result;
 }
 
+static const Sym *total_step(Lowering *lw, Node **index, const Sym *carried, const void *context)
+{
+    const Folding *r = context;
+    Op op = r->kind->op;
+    const Sym *value = array_at(lw, r->source, index);
+    if (r->other)
+        value = number_op(lw, OP_MUL, value, array_at(lw, r->other, index));
+    Elem elem = total_type(lw, r);
+    if (op == OP_AND || op == OP_OR) {
+        value = number_to(lw, value, ELEM_BOOL, NARROW_WRAP);
+        elem = ELEM_I32;
+    } else if (op == OP_ADD && elem_is_integer(elem) && r->source->elem > ELEM_U8) {
+        elem = ELEM_I64; // Bytes and truth values cannot overflow a lane within one tile.
+    }
+    value = number_to(lw, value, elem, NARROW_WRAP);
+    for (int part = 0; part < value->node_count; part++)
+        accumulate(lw,
+                   (Total){NO_ARRAY, NO_ARRAY, part, elem,
+                           op == OP_AND  ? OP_MIN
+                           : op == OP_OR ? OP_MAX
+                                         : op},
+                   node_bool(lw->k, true), value->nodes[part]);
+    return carried;
+}
+
+// The root of fused statements, whose elements are the grid.
+static const Sym *reduce_on_grid(Lowering *lw, const Folding *r)
+{
+    Elem elem = total_type(lw, r);
+    if (r->kind->op == OP_MUL ||
+        (r->kind->op == OP_ADD && elem_is_integer(elem) && (elem > ELEM_I32 || r->other)))
+        give_up(lw, "the type of this total depends on how large it grows");
+    lw->contract.sink = (Sink){.kind = SINK_TOTAL, .elem = elem, .averages = r->kind->averages};
+    return fold_on_grid(lw, axes_of(r->source), r->source->extents, total_step, r);
+}
+
 static const Sym *reduce(Lowering *lw, const Folding *r)
 {
+    if (r->axis < 0 && is_at_root(lw))
+        return reduce_on_grid(lw, r);
     Node *count = r->axis < 0 ? count_of(lw, r->source) : r->source->extents[r->axis];
     Elem elem = total_type(lw, r);
     bool adds = r->kind->op == OP_ADD || r->kind->op == OP_MUL;

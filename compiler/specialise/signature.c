@@ -7,7 +7,12 @@
 
 // In a key, a character that stands for any other. Keys go into C strings, where `?` is special.
 enum { UNKNOWN = '_' };
-enum { MAX_TYPE_DEPTH = 5, MAX_MEMBERS = 256, MAX_TINY_COUNT = 16 };
+enum {
+    MAX_TYPE_DEPTH = 5,
+    MAX_MEMBERS = 256,
+    MAX_TINY_COUNT = 16,
+    MAX_CONSECUTIVE_COUNT = 1 << 16
+};
 
 static const Type *type_at_depth(TypeTable *types, Value value, int depth, bool with_extents);
 
@@ -175,6 +180,30 @@ InputVariables loop_variables(Arena *arena, const Stmt *loop)
     return collector.variables;
 }
 
+InputVariables fusion_variables(Arena *arena, const Fusion *fusion)
+{
+    Collector collector = {arena, {0}};
+    Walker walker = {collect_in_expr, collect_in_stmt, &collector};
+    walk_block(&walker, &fusion->prefix);
+    walk_expr(&walker, (Expr **)&fusion->root);
+    return collector.variables;
+}
+
+const Type *with_consecutive(TypeTable *types, const Type *type, Value value)
+{
+    if (type->kind != TYPE_ARRAY || type->elem != ELEM_I32 || type->rank != 1 ||
+        value.array->count <= MAX_KNOWN_EXTENT || value.array->count > MAX_CONSECUTIVE_COUNT)
+        return type;
+    const int32_t *elements = value.array->data;
+    for (int64_t k = 1; k < value.array->count; k++) {
+        if (elements[k] != elements[0] + k)
+            return type;
+    }
+    Type marked = *type;
+    marked.consecutive = true;
+    return type_intern(types, &marked);
+}
+
 static void collect_in_type(Collector *c, const Type *type)
 {
     for (; type; type = type->overload) {
@@ -197,7 +226,7 @@ void signature_complete(Arena *arena, Signature *signature, const InputVariables
             LIST_PUSH(arena, &signature->inputs, type_of(c.variables.items[typed++], context));
         const Type *type = signature->inputs.items[input];
         // A loop needs the captures of the function around it, but only the globals that it names.
-        bool holds_loop = signature->kind == SUBJECT_LOOP && input == INPUT_CLOSURE;
+        bool holds_loop = signature->kind >= SUBJECT_LOOP && input == INPUT_CLOSURE;
         for (int k = 0; holds_loop && k < type->member_count; k++)
             collect_in_type(&c, type->members[k]);
         if (!holds_loop)
@@ -215,7 +244,8 @@ static void spell_text(Text *out, const char *text)
 // Everything but the members and the overload.
 static void spell_head(Text *out, const Type *type)
 {
-    text_format(out, "%c%x%d", 'a' + type->kind, type->elem, type->mode);
+    text_format(out, "%c%x%d%c", 'a' + type->kind, type->elem, type->mode,
+                type->consecutive ? 'r' : UNKNOWN);
     for (int axis = 0; axis < type->rank; axis++)
         text_format(out, "%c", type->extents[axis] < 0 ? UNKNOWN : '0' + type->extents[axis]);
     if (type->function)
@@ -250,9 +280,12 @@ static void spell_type(Text *out, const Type *type)
 static void spell_subject(Text *out, const Signature *signature)
 {
     const Variant *v = &signature->variant;
-    text_format(out, "%d:%d:%d:%d%d%d%d%d%d:", signature->kind,
-                signature->loop ? signature->loop->loop.id : signature->function->id, v->rank,
-                v->row, v->serial, v->parallel, v->huge, v->guarded, v->keep_all);
+    text_format(out, "%d:%d:%d:%d%d%d%d%d%d%d:", signature->kind,
+                signature->fusion ? signature->fusion->id
+                : signature->loop ? signature->loop->loop.id
+                                  : signature->function->id,
+                v->rank, v->row, v->serial, v->parallel, v->huge, v->guarded, v->keep_all,
+                v->in_place);
     text_format(out, "%c%c", v->inner_extent ? '0' + v->inner_extent : UNKNOWN,
                 v->aliased ? UNKNOWN : '0');
 }
@@ -289,6 +322,7 @@ static const Type *fit_type(Arena *arena, TypeTable *types, const char **key, co
     if (!consume(key, &head))
         return NULL;
     Type fitted = *actual;
+    fitted.consecutive = actual->consecutive && (*key)[-1 - actual->rank] != UNKNOWN;
     for (int axis = 0; axis < actual->rank; axis++) {
         if ((*key)[axis - actual->rank] == UNKNOWN)
             fitted.extents[axis] = EXTENT_UNKNOWN;

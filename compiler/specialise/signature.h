@@ -12,9 +12,11 @@ typedef enum {
     SUBJECT_KERNEL, // Inputs: the closure, the arguments, then an array for each result.
     SUBJECT_CALL,   // Inputs: the closure and the arguments.
     SUBJECT_LOOP,   // Inputs: the running closure, then the LOOP_ numbers below.
+    SUBJECT_FUSION, // Inputs: the running closure, the address of the result, then the leaves.
 } SubjectKind;
 
 enum { INPUT_CLOSURE, INPUT_FIRST_ARGUMENT };
+enum { FUSION_RESULT = 1, FUSION_FIRST_LEAF };
 enum { LOOP_FIRST = 1, LOOP_STEP, LOOP_COUNT, LOOP_INPUTS };
 
 // The choices that tell instances of one subject apart, besides types. It has no padding.
@@ -28,7 +30,23 @@ typedef struct {
     bool aliased;  // One array may be several inputs.
     bool guarded;  // A loop's variables are seen after a failure.
     bool keep_all; // Code that is not yet written may read a loop's variables.
+    bool
+        in_place; // A fused expression overwrites the array of the variable that it is assigned to.
 } Variant;
+
+// Array statements that become one kernel.
+typedef struct {
+    int id;
+    StmtList prefix;        // Assignments whose values only the root needs.
+    const Expr *root;       // An expression, a reduction, or an assignment into an array.
+    ExprList leaves;        // Parts that are evaluated beforehand, such as other reductions.
+    const Variable *target; // An operand that the root's value replaces, or NULL.
+} Fusion;
+
+const Fusion *fusion_of_expression(Arena *arena, const FusionSite *site, const Expr *assignment);
+// The longest run that starts with the assignment at `position`, or NULL.
+const Fusion *fusion_of_statements(Arena *arena, const Program *program, const Function *function,
+                                   const StmtList *block, int position);
 
 typedef LIST(const Type *) TypeList;
 typedef LIST(const Variable *) InputVariables;
@@ -37,6 +55,7 @@ typedef struct {
     SubjectKind kind;
     const Function *function; // The kernel or function, or the one that holds the loop.
     const Stmt *loop;
+    const Fusion *fusion;
     Variant variant;
     TypeList inputs;
     // The last inputs are the values of these: the variables of a loop, then the globals of every
@@ -51,6 +70,11 @@ const Type *type_of_value(TypeTable *types, Value value);
 
 // The local and global variables that a loop mentions.
 InputVariables loop_variables(Arena *arena, const Stmt *loop);
+InputVariables fusion_variables(Arena *arena, const Fusion *fusion);
+// Whether the statements may read what the variable held before them.
+bool fusion_reads(const Fusion *fusion, const Variable *variable);
+// The same type, but marked if the value is a short vector of consecutive ints, such as 1..n.
+const Type *with_consecutive(TypeTable *types, const Type *type, Value value);
 
 // Whether the value that a variable has when `loop` starts, or when it ends, may be read.
 bool is_live_into(const Program *program, const Function *function, const Stmt *loop,

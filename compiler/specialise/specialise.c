@@ -102,6 +102,8 @@ static void lower_subject(Lowering *lw, void *unused)
         lower_kernel(lw);
     else if (signature->kind == SUBJECT_CALL)
         lower_function(lw);
+    else if (signature->kind == SUBJECT_FUSION)
+        lower_fusion(lw);
     else if (signature->variant.parallel)
         lower_parallel_loop(lw);
     else

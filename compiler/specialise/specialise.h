@@ -77,12 +77,29 @@ typedef struct {
     bool loose;
 } Export;
 
+typedef enum {
+    SINK_ARRAY,    // A new array, at the address among the inputs.
+    SINK_IN_PLACE, // The same, over the array that it replaces.
+    SINK_STORE,    // An assignment into an array.
+    SINK_TOTAL,    // A reduction to a number.
+} SinkKind;
+
+// The result of fused statements.
+typedef struct {
+    SinkKind kind;
+    Elem elem;
+    int rank;
+    unsigned axes; // A bit for each axis that is one of the grid's; the others have extent 1.
+    bool loose, averages;
+} Sink;
+
 // What the runtime must know to run an instance.
 typedef struct {
     LIST(Site) sites;
     LIST(InputArray) arrays;
     LIST(Total) totals;
     LIST(Export) exports;
+    Sink sink;
     int output_words;
     int returned_word;     // Of a loop: set if it ran a `return`; -1 if it cannot.
     bool assumes_distinct; // No written array is also another of `arrays`.

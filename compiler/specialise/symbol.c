@@ -147,6 +147,17 @@ static const Sym *array_from_header(Lowering *lw, Node *header, const Type *type
                         type->rank, extents);
 }
 
+// A slice by it is then no gather. It counts as read, so that a store into it is noticed.
+static const Sym *consecutive_vector(Lowering *lw, const Sym *vector)
+{
+    Kernel *k = lw->k;
+    if (vector->array != NO_ARRAY)
+        lw->contract.arrays.items[vector->array].used = true;
+    SymRange range = {sym_of(lw, node_peek(k, vector->nodes[0], 0, ELEM_I32)), sym_int(lw, 1),
+                      vector->extents[1], NULL};
+    return sym_with_mode(lw, range_array(lw, &range), vector->mode);
+}
+
 static const Sym *function_from_closure(Lowering *lw, Node *closure, const Type *type,
                                         const InputPath *path)
 {
@@ -183,6 +194,8 @@ const Sym *sym_from_value(Lowering *lw, Node *address, size_t byte, const Type *
     case TYPE_STRING:
         return sym_new(lw, (Sym){.kind = SYM_TEXT, .text = type->text});
     case TYPE_ARRAY:
+        if (type->consecutive)
+            return consecutive_vector(lw, array_from_header(lw, pointer, type, path));
         return array_from_header(lw, pointer, type, path);
     case TYPE_FUNCTION:
         return function_from_closure(lw, pointer, type, path);

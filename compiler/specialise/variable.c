@@ -100,7 +100,7 @@ static const Sym *own_array(Lowering *lw, const Variable *variable, const Sym *a
     const PrivateHint *hint = hint_for(lw, variable);
     if (hint && !is_local_array(array) && (variable->may_be_written || !lw->frame->on_device))
         give_up(lw, "'%s' is an array that others can see on some paths only", variable->name);
-    if (!hint && (array->kind == SYM_SMALL || !is_local_array(array)))
+    if (!hint && (array->kind == SYM_SMALL || lw->signature->fusion || !is_local_array(array)))
         return array;
     Cell *cell = &lw->cells.items[cell_of(lw, variable)];
     if (!cell->slots)

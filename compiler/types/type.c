@@ -47,8 +47,8 @@ static bool same_text(const char *a, const char *b)
 static bool same_type(const Type *a, const Type *b)
 {
     if (a->kind != b->kind || a->elem != b->elem || a->rank != b->rank || a->mode != b->mode ||
-        a->loose != b->loose || a->builtin != b->builtin || a->spec != b->spec ||
-        a->function != b->function || a->overload != b->overload ||
+        a->loose != b->loose || a->consecutive != b->consecutive || a->builtin != b->builtin ||
+        a->spec != b->spec || a->function != b->function || a->overload != b->overload ||
         a->class_info != b->class_info || a->member_count != b->member_count ||
         !same_text(a->text, b->text))
         return false;

@@ -31,6 +31,7 @@ struct Type {
     int32_t extents[MAX_RANK];       // Each may be EXTENT_UNKNOWN.
     AccessMode mode;                 // Of an array.
     bool loose;                      // As in Array; always false for complex elements and cells.
+    bool consecutive;                // Of a vector of ints: each element is one more than the last.
     const char *text;                // Of a string, or NULL if it is not known.
     const Builtin *builtin;          // TYPE_BUILTIN
     const TypeSpec *spec;            // TYPE_TYPE

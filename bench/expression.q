@@ -1,0 +1,10 @@
+% One array expression on 2^24 elements.
+
+import "harness.q"
+
+x = 4 * peer_input(2^24, 3) - 2
+z = 6 * peer_input(2^24, 4)
+a = 1.5
+work = () -> a * x + sin(z) .* exp(-x .* x)
+print_samples(work())
+print_times(work)

@@ -1,0 +1,92 @@
+// Totals that a tile keeps in registers, one for each lane, and hands to the runtime at its end.
+#include "emit/emitter.h"
+
+// A float32 sum moves into a float64 this often, which bounds its error at 128 roundings.
+enum { DRAIN_PERIOD = 128 };
+
+static bool is_drained(Accumulator accumulator)
+{
+    return accumulator.op == OP_ADD && accumulator.elem == ELEM_F32;
+}
+
+static const char *identity_of(Emitter *e, Accumulator accumulator)
+{
+    Elem elem = accumulator.elem;
+    if (accumulator.op == OP_ADD || accumulator.op == OP_MUL)
+        return accumulator.op == OP_ADD ? "0" : "1";
+    if (elem_is_real(elem))
+        return "__builtin_nan(\"\")";
+    const char *largest =
+        FORMAT(e, "(~0ull >> %d)", 64 - 8 * (int)elem_size(elem) + !elem_is_unsigned(elem));
+    return accumulator.op == OP_MIN ? largest : FORMAT(e, "~%s", largest);
+}
+
+void declare_accumulators(Emitter *e)
+{
+    for (int n = 0; n < e->kernel->accumulators.count; n++) {
+        Accumulator accumulator = e->kernel->accumulators.items[n];
+        const char *type = c_type(accumulator.elem);
+        const char *identity = identity_of(e, accumulator);
+        for (int part = 0; part < e->most_parts; part++) {
+            if (e->width > 1)
+                emit_line(e, "v%s total%d_%d = SPLAT(%s, %s);", type, n, part, type, identity);
+            else
+                emit_line(e, "%s total%d_%d = %s;", type, n, part, identity);
+        }
+        if (is_drained(accumulator))
+            emit_line(e, "f64 drained%d = 0; int pending%d = 0;", n, n);
+    }
+}
+
+// Leaves each accumulator as Value holds a number: in a double or a 64-bit integer.
+void store_accumulators(Emitter *e)
+{
+    for (int n = 0; n < e->kernel->accumulators.count; n++) {
+        Accumulator accumulator = e->kernel->accumulators.items[n];
+        Elem wide = elem_is_real(accumulator.elem) ? ELEM_F64
+                    : accumulator.elem == ELEM_U64 ? ELEM_U64
+                                                   : ELEM_I64;
+        const char *sum = scalar_op(e, accumulator.op, wide, "total", "next");
+        emit_open(e, "{");
+        emit_line(e, "%s total = (%s)%s, next;", c_type(wide), c_type(accumulator.elem),
+                  identity_of(e, accumulator));
+        for (int part = 0; part < e->most_parts; part++)
+            emit_line(e, "for (int lane = 0; lane < %d; lane++) next = total%d_%d%s, total = %s;",
+                      e->width, n, part, e->width > 1 ? "[lane]" : "", sum);
+        if (is_drained(accumulator))
+            emit_line(e, "total += drained%d;", n);
+        emit_line(e, "*AT(%s, tile->outputs, %d) = total;", c_type(wide), n);
+        emit_close(e);
+    }
+}
+
+static void drain(Emitter *e, int n)
+{
+    emit_open(e, "if (UNLIKELY(++pending%d == %d)) {", n, DRAIN_PERIOD);
+    emit_line(e, "pending%d = 0;", n);
+    for (int part = 0; part < e->most_parts; part++) {
+        if (e->width > 1)
+            emit_line(e, "drained%d += SUM_LANES(f32, i32, total%d_%d); total%d_%d = (vf32){0};", n,
+                      n, part, n, part);
+        else
+            emit_line(e, "drained%d += total%d_0; total%d_0 = 0;", n, n, n);
+    }
+    emit_close(e);
+}
+
+void emit_accumulate(Emitter *e, const Node *node)
+{
+    const Node *value = node->operands[0];
+    EACH_PART(e)
+    {
+        const char *total = FORMAT(e, "total%d_%d", node->index, part);
+        const char *next =
+            e->width > 1 ? vector_op(e, node->op, node->elem, total, vector_of(e, value, part))
+                         : scalar_op(e, node->op, node->elem, total, scalar_of(e, value));
+        if (!e->all_active)
+            next = blend(e, node->elem, FORMAT(e, "m%d", part), next, total);
+        emit_line(e, "%s = %s;", total, next);
+    }
+    if (is_drained(e->kernel->accumulators.items[node->index]))
+        drain(e, node->index);
+}

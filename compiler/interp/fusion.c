@@ -1,0 +1,105 @@
+// Offers array expressions, and runs of statements that end in one, to the accelerator.
+#include "interp/machine.h"
+
+// After a refusal, or operands that are no arrays, a site is left alone for a growing while.
+enum { MAX_PAUSE = 64, MIN_FUSED_COUNT = 65 };
+
+static int64_t largest_array(Value value, int depth)
+{
+    int64_t largest = 0;
+    if (value.kind == VALUE_ARRAY && value.array->elem != ELEM_VALUE)
+        return value.array->count;
+    if (value.kind == VALUE_ARRAY && value.array->count > 0 && depth > 0)
+        return largest_array(array_get(value.array, 0), depth - 1);
+    for (int k = 0; value.kind == VALUE_OBJECT && depth > 0 && k < value.object->field_count; k++) {
+        int64_t count = largest_array(value.object->fields[k].value, depth - 1);
+        largest = count > largest ? count : largest;
+    }
+    return largest;
+}
+
+static Status evaluate_operand(void *context, const Expr *expr, Value *value)
+{
+    Interp *in = context;
+    Status status = eval_value(in, expr, value);
+    if (status == STATUS_ERROR)
+        failure_clear(&in->failure); // The interpreter will meet it again, in its proper order.
+    return status;
+}
+
+static Status offer_site(Interp *in, const FusionSite *site, FusionOffer *offer, bool *accepted)
+{
+    SiteCounter *counter =
+        (SiteCounter *)in->sites.items + 2 * (ptrdiff_t)site->id + (offer->block != NULL);
+    if (counter->skips > 0) {
+        counter->skips--;
+        return STATUS_OK;
+    }
+    for (int k = 0; k < site->variables.count; k++) {
+        int64_t count = largest_array(*variable_slot(in, site->variables.items[k]), 2);
+        offer->largest = count > offer->largest ? count : offer->largest;
+    }
+    Frame *frame = in->frame;
+    offer->site = site;
+    offer->function = frame->function;
+    offer->globals = in->globals.items;
+    offer->locals = frame->locals;
+    offer->closure = frame->closure;
+    offer->evaluate = evaluate_operand;
+    offer->context = in;
+    Outcome outcome = {0};
+    if (offer->largest >= MIN_FUSED_COUNT)
+        TRY(in->accelerator->fuse(in->accelerator, offer, &outcome));
+    *accepted = outcome.accepted;
+    bool hopeful = outcome.accepted || offer->worth_retrying;
+    counter->pause = hopeful                      ? 0
+                     : counter->pause < MAX_PAUSE ? 2 * counter->pause + 1
+                                                  : counter->pause;
+    counter->skips = counter->pause / 2;
+    return STATUS_OK;
+}
+
+static bool may_fuse(const Interp *in)
+{
+    return in->accelerator && in->accelerator->fuse && !in_device_code(in);
+}
+
+Status fuse_expression(Interp *in, const Expr *expr, Value *result, bool *done)
+{
+    *done = in->fused.root == expr;
+    if (*done) {
+        if (expr->kind != EXPR_ASSIGN)
+            *result = in->fused.value;
+        in->fused = (Fused){0};
+        return STATUS_OK;
+    }
+    if (expr->site->operations < 2 || !may_fuse(in))
+        return STATUS_OK;
+    FusionOffer offer = {.assignment = in->assignment && in->assignment->assign.value == expr
+                                           ? in->assignment
+                                           : NULL};
+    TRY(offer_site(in, expr->site, &offer, done));
+    if (*done && expr->kind != EXPR_ASSIGN)
+        *result = offer.result;
+    return STATUS_OK;
+}
+
+Status fuse_statements(Interp *in, const StmtList *block, int *position)
+{
+    const Stmt *stmt = block->items[*position];
+    const Expr *expr = stmt->kind == STMT_EXPR ? stmt->expr : NULL;
+    if (!expr || !assigns_variable(expr) || !expr->assign.value->site || !may_fuse(in))
+        return STATUS_OK;
+    in->assignment = expr;
+    // The statements that are fused away assign nothing, which a `try` or the REPL could see.
+    if (*position + 1 == block->count || in->frame->guards > 0)
+        return STATUS_OK;
+    FusionOffer offer = {.block = block, .position = *position};
+    bool accepted = false;
+    TRY(offer_site(in, expr->assign.value->site, &offer, &accepted));
+    if (accepted) {
+        *position = offer.position;
+        in->fused = (Fused){offer.root, offer.result};
+    }
+    return STATUS_OK;
+}

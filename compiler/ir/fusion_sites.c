@@ -1,0 +1,119 @@
+// Marks the expressions of host code that may be worth one kernel if their operands turn out to be
+// large arrays: whole trees of operators, reductions of them, and stores of them into arrays.
+#include "ir/passes.h"
+
+#include "ir/walk.h"
+
+#include <string.h>
+
+typedef struct {
+    const Batch *batch;
+    FusionSite *site;
+} Marker;
+
+bool is_reduction(const Expr *expr)
+{
+    static const char *const names[] = {"sum", "mean", "min", "max", "any", "all", "dotprod"};
+    const Expr *callee = expr->kind == EXPR_CALL ? expr->call.callee : NULL;
+    for (int n = 0; callee && callee->kind == EXPR_BUILTIN && n < COUNT(names); n++) {
+        if (strcmp(callee->builtin->name, names[n]) == 0)
+            return expr->call.args.count > 0;
+    }
+    return false;
+}
+
+static bool is_operator(const Expr *expr)
+{
+    return expr->kind >= EXPR_UNARY && expr->kind <= EXPR_MULTIPLY_ADD;
+}
+
+static bool is_computed(const Expr *expr)
+{
+    return is_operator(expr) || expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL;
+}
+
+static bool note_operand(Walker *walker, Expr **slot)
+{
+    const Marker *m = walker->context;
+    const Expr *expr = *slot;
+    VariableList *variables = &m->site->variables;
+    bool calls_function = expr->kind == EXPR_CALL && expr->call.callee->kind == EXPR_VARIABLE;
+    m->site->operations +=
+        calls_function || expr->kind == EXPR_MULTIPLY_ADD ? 2 : is_computed(expr);
+    if (expr->kind != EXPR_VARIABLE || variables->count == MAX_SITE_VARIABLES)
+        return true;
+    for (int n = 0; n < variables->count; n++) {
+        if (variables->items[n] == expr->variable)
+            return true;
+    }
+    LIST_PUSH(m->batch->arena, variables, expr->variable);
+    return true;
+}
+
+static void mark(const Batch *batch, Expr *expr)
+{
+    if (expr->site)
+        return;
+    Marker marker = {batch, ARENA_NEW(batch->arena, FusionSite)};
+    *marker.site = (FusionSite){.id = batch->program->site_count++, .root = expr};
+    marker.site->operations = expr->kind == EXPR_ASSIGN;
+    walk_expr(&(Walker){note_operand, NULL, &marker}, &expr);
+    expr->site = marker.site;
+}
+
+static bool stores_into_array(const Expr *expr)
+{
+    if (expr->kind != EXPR_ASSIGN || !is_computed(expr->assign.value) || expr->assign.type)
+        return false;
+    ExprKind target = expr->assign.target->kind;
+    return target == EXPR_INDEX ||
+           (target == EXPR_VARIABLE && (expr->assign.compound || expr->assign.absorbs));
+}
+
+static bool mark_outside_operators(Walker *walker, Expr **slot);
+
+static bool mark_inside_operator(Walker *walker, Expr **slot)
+{
+    if (is_operator(*slot))
+        return true;
+    walk_expr(&(Walker){mark_outside_operators, NULL, walker->context}, slot);
+    return false;
+}
+
+static bool mark_outside_operators(Walker *walker, Expr **slot)
+{
+    Expr *expr = *slot;
+    if (is_operator(expr) || stores_into_array(expr) ||
+        (is_reduction(expr) && is_computed(expr->call.args.items[0].value)))
+        mark(walker->context, expr);
+    if (expr->kind == EXPR_INDEX)
+        walk_expr(walker, &expr->index.base); // An index is rarely worth the test.
+    else if (is_operator(expr))
+        walk_children(&(Walker){mark_inside_operator, NULL, walker->context}, expr);
+    return expr->kind != EXPR_INDEX && !is_operator(expr);
+}
+
+// A slice or a call that is assigned may be fused into the statements that follow it.
+static bool mark_statement(Walker *walker, Stmt *stmt)
+{
+    const Expr *expr = stmt->kind == STMT_EXPR ? stmt->expr : NULL;
+    if (expr && assigns_variable(expr) && is_computed(expr->assign.value))
+        mark(walker->context, expr->assign.value);
+    return true;
+}
+
+bool assigns_variable(const Expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN && expr->assign.target->kind == EXPR_VARIABLE &&
+           !expr->assign.compound && !expr->assign.absorbs;
+}
+
+void mark_fusion_sites(const Batch *batch)
+{
+    for (int n = batch->first; n < batch->program->functions.count; n++) {
+        Function *function = batch->program->functions.items[n];
+        if (function->kind == FUNCTION_HOST)
+            walk_function(&(Walker){mark_outside_operators, mark_statement, (void *)batch},
+                          function);
+    }
+}

@@ -1,0 +1,167 @@
+// Takes offers of array expressions: decides when a fused kernel pays, and makes its result.
+#include "native/run.h"
+
+enum { MAX_REFUSALS = 3 };
+
+// In operations on elements: about what whole-array operations do while the C compiler runs.
+static const double fusion_work = 2.5e7;
+
+static Subject *subject_for(Engine *engine, const FusionOffer *offer)
+{
+    return subject_for_site(engine, offer->function, offer->site, offer->block, offer->position,
+                            offer->assignment);
+}
+
+static Status allocate_result(Run *run, const Grid *grid, Value *result)
+{
+    const Sink *sink = &run->instance->contract.sink;
+    int64_t extents[MAX_RANK];
+    int next = 0;
+    for (int axis = 0; axis < MAX_RANK; axis++)
+        extents[axis] = sink->axes >> axis & 1 ? grid->extents[next++] : 1;
+    Array *array = NULL;
+    TRY(array_new(run->engine->rt, sink->elem, sink->rank, extents + (sink->rank == 1), &array));
+    *result = value_array(array);
+    run->inputs.items[FUSION_RESULT].integer = (int64_t)(uintptr_t)array->data;
+    return STATUS_OK;
+}
+
+// An integer sum is exact, so it is an `int` only if it fits one.
+static Value finish_total(const Runtime *rt, const Sink *sink, Value total, int64_t count)
+{
+    if (sink->averages) {
+        Elem wide = elem_is_complex(total.elem) ? ELEM_C64 : ELEM_F64;
+        total = number_convert(total, wide, NARROW_SATURATE);
+        total = value_complex(ELEM_C64, total.real / (double)count,
+                              wide == ELEM_C64 ? total.imag / (double)count : 0);
+        return number_convert(total, elem_is_integer(sink->elem) ? rt->scalar : sink->elem,
+                              NARROW_SATURATE);
+    }
+    if (sink->elem == ELEM_BOOL)
+        return value_bool(total.integer != 0);
+    bool fits = !elem_is_integer(sink->elem) || number_fits(total, sink->elem);
+    return fits ? number_convert(total, sink->elem, NARROW_SATURATE) : total;
+}
+
+static Status run_fused(Run *run, FusionOffer *offer, Outcome *outcome)
+{
+    Runtime *rt = run->engine->rt;
+    const Sink *sink = &run->instance->contract.sink;
+    Grid grid = {0};
+    Job job = run_job(run, &grid);
+    // A failure may be met only if nothing is lost by leaving it to the interpreter to meet again.
+    if (!run_measure(run, &job, &grid, sink->kind == SINK_STORE || sink->kind == SINK_IN_PLACE))
+        return STATUS_OK;
+    Value result = {0};
+    if (sink->kind == SINK_ARRAY && allocate_result(run, &grid, &result) != STATUS_OK)
+        return STATUS_OK;
+    job = run_job(run, &grid);
+    job.streams |= result.kind == VALUE_ARRAY &&
+                   grid.positions * (int64_t)elem_size(sink->elem) >= STREAMED_BYTES;
+    Status status = run_execute(run, &job, NULL, outcome);
+    if (status != STATUS_OK) {
+        value_release(rt, result);
+        *outcome = (Outcome){0};
+        return status == STATUS_ERROR ? STATUS_OK : status;
+    }
+    if (sink->kind == SINK_IN_PLACE)
+        result = value_retain(value_array(run->replaced->array));
+    if (sink->kind == SINK_TOTAL)
+        result = finish_total(rt, sink, run->total, grid.positions);
+    if (result.kind == VALUE_ARRAY)
+        result.array->loose = sink->loose;
+    rt->stats.launches++;
+    rt->work += grid.positions;
+    offer->result = result;
+    offer->root = run->subject->fusion->root;
+    offer->position += run->subject->fusion->prefix.count;
+    return STATUS_OK;
+}
+
+static Status try_variant(Run *run, Variant variant, FusionOffer *offer, Outcome *outcome)
+{
+    run->signature.variant = variant;
+    if (run_choose_instance(run) != READY)
+        return STATUS_OK;
+    TRY(run_compile(run, run->subject->fusion->root->span, false));
+    if (!run->instance->code)
+        return STATUS_OK;
+    return run_fused(run, offer, outcome);
+}
+
+static Status fuse_with_leaves(Run *run, FusionOffer *offer, const Value *leaves, Outcome *outcome)
+{
+    const Fusion *fusion = run->subject->fusion;
+    run->signature =
+        (Signature){.kind = SUBJECT_FUSION, .function = offer->function, .fusion = fusion};
+    run->globals = offer->globals;
+    run->locals = offer->locals;
+    run_add_input(run, offer->closure);
+    run_add_input(run, value_integer(ELEM_U64, 0));
+    for (int n = 0; n < fusion->leaves.count; n++)
+        run_add_input(run, leaves[n]);
+    run_complete(run);
+    const Variable *target = fusion->target;
+    if (target && target->storage != STORAGE_CAPTURE) {
+        run->replaced =
+            (target->storage == STORAGE_GLOBAL ? offer->globals : offer->locals) + target->slot;
+        if (run->replaced->kind == VALUE_ARRAY && run->replaced->array->counted.references == 1)
+            TRY(try_variant(run, (Variant){.in_place = true}, offer, outcome));
+    }
+    return outcome->accepted ? STATUS_OK : try_variant(run, (Variant){0}, offer, outcome);
+}
+
+typedef struct {
+    FusionOffer *offer;
+    const Fusion *fusion; // Set once it is worth taking.
+    const Value *leaves;
+} FusionRequest;
+
+static Status weigh_fusion(Run *run, void *context, Outcome *outcome)
+{
+    (void)outcome;
+    FusionRequest *request = context;
+    FusionOffer *offer = request->offer;
+    Engine *engine = run->engine;
+    Subject *subject = subject_for(engine, offer);
+    if (!subject->fusion || subject->refusals >= MAX_REFUSALS || engine->lacks_compiler)
+        return STATUS_OK;
+    subject->work += (double)offer->largest * subject->size;
+    offer->worth_retrying = subject->work < fusion_work && !engine->options.compile_every_kernel;
+    request->fusion = offer->worth_retrying ? NULL : subject->fusion;
+    return STATUS_OK;
+}
+
+static Status take_fusion(Run *run, void *context, Outcome *outcome)
+{
+    const FusionRequest *request = context;
+    run->subject = subject_for(run->engine, request->offer);
+    return fuse_with_leaves(run, request->offer, request->leaves, outcome);
+}
+
+// The leaves are evaluated first and outside any offer, since that may itself make offers.
+Status accelerate_fusion(Accelerator *self, FusionOffer *offer, Outcome *outcome)
+{
+    Engine *engine = (Engine *)self;
+    FusionRequest request = {.offer = offer};
+    TRY(engine_consider(self, weigh_fusion, &request, outcome));
+    if (!request.fusion)
+        return STATUS_OK;
+    const ExprList *exprs = &request.fusion->leaves;
+    Value leaves[exprs->count + 1];
+    int count = 0;
+    Status status = STATUS_OK;
+    for (; count < exprs->count && status == STATUS_OK; count += status == STATUS_OK)
+        status = offer->evaluate(offer->context, exprs->items[count], &leaves[count]);
+    request.leaves = leaves;
+    if (status == STATUS_OK)
+        status = engine_consider(self, take_fusion, &request, outcome);
+    else if (status == STATUS_ERROR)
+        status = STATUS_OK;
+    for (int n = 0; n < count; n++)
+        value_release(engine->rt, leaves[n]);
+    // Its leaves would be computed twice each time.
+    if (!outcome->accepted && exprs->count > 0)
+        engine->fusions.items[request.fusion->id].refusals++;
+    return status;
+}
