@@ -1,7 +1,7 @@
 // Takes offers of array expressions: decides when a fused kernel pays, and makes its result.
 #include "native/run.h"
 
-enum { MAX_REFUSALS = 3 };
+enum { MAX_REFUSALS = 3, MAX_ORDERED_SUM = 64 };
 
 // In operations on elements: about what whole-array operations do while the C compiler runs.
 static const double fusion_work = 2.5e7;
@@ -51,6 +51,9 @@ static Status run_fused(Run *run, FusionOffer *offer, Outcome *outcome)
     Job job = run_job(run, &grid);
     // A failure may be met only if nothing is lost by leaving it to the interpreter to meet again.
     if (!run_measure(run, &job, &grid, sink->kind == SINK_STORE || sink->kind == SINK_IN_PLACE))
+        return STATUS_OK;
+    // A short sum is defined to go in order.
+    if (sink->kind == SINK_TOTAL && grid.positions <= MAX_ORDERED_SUM)
         return STATUS_OK;
     Value result = {0};
     if (sink->kind == SINK_ARRAY && allocate_result(run, &grid, &result) != STATUS_OK)

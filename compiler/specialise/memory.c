@@ -35,6 +35,12 @@ static void note_use(Lowering *lw, const Element *at, Use use)
     use.offset = at->offset;
     use.count = at->count;
     use.indices = arena_copy(lw->arena, at->indices, (size_t)at->count, sizeof(Node *));
+    if (at->array->rank == 1 && at->count == 1) {
+        // v[i] and v[0, i] are one element.
+        Node *both[] = {node_int(lw->k, 0), at->indices[0]};
+        use.indices = arena_copy(lw->arena, both, 2, sizeof(Node *));
+        use.count = 2;
+    }
     LIST_PUSH(lw->arena, &lw->uses, use);
     if (use.array != NO_ARRAY) {
         lw->contract.arrays.items[use.array].used = true;

@@ -147,6 +147,8 @@ static bool lower_once(Lowering *lw)
     start_kernel(lw);
     if (attempt(lw, lower_subject, NULL))
         build_break(lw->k, lw->k->body);
+    else if (lw->k->independent)
+        give_up(lw, "it fails");
     finish_kernel(lw);
     if (!lw->hints->plans) {
         plan_arrays(lw);
