@@ -59,9 +59,10 @@ static Status offer_site(Interp *in, const FusionSite *site, FusionOffer *offer,
     return STATUS_OK;
 }
 
+// While a value waits to be used, the variables that it came from have not been assigned.
 static bool may_fuse(const Interp *in)
 {
-    return in->accelerator && in->accelerator->fuse && !in_device_code(in);
+    return in->accelerator && in->accelerator->fuse && !in->fused.root && !in_device_code(in);
 }
 
 Status fuse_expression(Interp *in, const Expr *expr, Value *result, bool *done)

@@ -62,7 +62,8 @@ static const Expr *reduction_within(Fusion *fusion, const Expr *expr)
 static const Expr *root_of(Fusion *fusion, const Stmt *sink)
 {
     const Expr *expr = sink->kind == STMT_EXPR ? sink->expr : NULL;
-    if (!expr || mentions_in(fusion, expr) == 0)
+    if (!expr || mentions_in(fusion, expr) == 0 ||
+        (expr->kind == EXPR_ASSIGN && expr->assign.target->kind == EXPR_TARGETS))
         return NULL;
     const Expr *value = expr->kind == EXPR_ASSIGN ? expr->assign.value : expr;
     bool target_is_clean =

@@ -30,6 +30,13 @@ m[:] = m / 2 + 0
 print m[1], " ", mean(k * 2 + 0)                % expect: 1.5 999
 print sum(k * 1i + 1), " ", min(0 / (k - 5) + 3)    % expect: 1000+499500i 3
 
+% A reduction inside a larger statement, or with two results, still sees the statements before it.
+count = numel(k)
+print sum(k + count) / 2                        % expect: 749750
+distance = abs(k - 700)
+[least, place] = min(distance + 1)
+print least, " ", place                         % expect: 1 700
+
 % An error comes from the right line, and stores nothing.
 y = zeros(n)
 try
@@ -41,4 +48,4 @@ print sum(y)                                    % expect: 0
 short = ones(n - 1)
 t = x + 1
 print sum(t .* short)
-% error: 43: size
+% error: 50: size
