@@ -15,7 +15,7 @@ from pathlib import Path
 
 from harness import discovery, expectations
 from harness.discovery import Program
-from harness.execution import Setup, run_program
+from harness.execution import Setup, run_program, target_variables
 from harness.expectations import MODES, DirectiveError, Expectations
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -54,18 +54,6 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def make_setup(arguments: argparse.Namespace) -> Setup:
-    chosen = {
-        "QSO_CC": arguments.cc,
-        "QSO_ISA": arguments.isa,
-        "OMP_NUM_THREADS": arguments.threads,
-        # Programs share the cores, so a thread that spins only delays the one that it waits for.
-        "OMP_WAIT_POLICY": "passive",
-    }
-    variables = {name: value for name, value in chosen.items() if value}
-    return Setup(arguments.qso.resolve(), variables, arguments.timeout)
-
-
 def select_programs(arguments: argparse.Namespace, scratch: Path) -> Iterator[Program]:
     root = arguments.root.resolve()
     for program in [*discovery.test_programs(root), *discovery.documented_programs(root, scratch)]:
@@ -101,7 +89,8 @@ def report_failure(name: str, faults: list[str]) -> None:
 
 def main() -> int:
     arguments = parse_arguments()
-    setup = make_setup(arguments)
+    variables = target_variables(arguments.cc, arguments.isa, arguments.threads)
+    setup = Setup(arguments.qso.resolve(), variables, arguments.timeout)
     passed = failed = skipped = 0
     with tempfile.TemporaryDirectory(prefix="qso-docs-") as scratch:
         cases: list[Case] = []

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     // About what the interpreter does in the time that the C compiler takes.
@@ -201,7 +202,8 @@ static Status offer_loop(Run *run, void *context, Outcome *outcome)
     LoopOffer *offer = context;
     Schedule schedule = offer->loop->loop.schedule;
     run->subject = subject_for_loop(run->engine, offer->function, offer->loop);
-    bool asked = schedule != SCHEDULE_AUTO && run->engine->options.compile_every_kernel;
+    bool eager = run->engine->eager;
+    bool asked = eager || (schedule != SCHEDULE_AUTO && run->engine->options.compile_every_kernel);
     offer->retry_work = 2 * offer->work + 1;
     if (!asked && expected_steps(run->subject, offer) < LOOP_STEPS)
         return STATUS_OK;
@@ -212,8 +214,8 @@ static Status offer_loop(Run *run, void *context, Outcome *outcome)
         (offer->range->count >= MIN_PARALLEL_COUNT || run->subject->depth > 1 || asked))
         TRY(run_in_parallel(run, offer, outcome));
     // One iteration shows whether the work is in inner loops that run in parallel by themselves.
-    if (!outcome->accepted && !whole_arrays &&
-        (offer->iterations > 0 || schedule == SCHEDULE_SERIAL))
+    bool pays = !whole_arrays && (offer->iterations > 0 || schedule == SCHEDULE_SERIAL);
+    if (!outcome->accepted && (pays || eager))
         TRY(run_serially(run, offer, outcome));
     return STATUS_OK;
 }
@@ -224,7 +226,7 @@ static Status offer_call(Run *run, void *context, Outcome *outcome)
     CallOffer *offer = context;
     const Function *function = offer->closure.closure->code;
     offer->retry_calls = offer->calls < HOT_CALLS ? HOT_CALLS : 2 * offer->calls;
-    if (offer->calls < HOT_CALLS)
+    if (offer->calls < HOT_CALLS && !run->engine->eager)
         return STATUS_OK;
     run->subject = subject_for_function(run->engine, function);
     run->signature = (Signature){.kind = SUBJECT_CALL, .function = function};
@@ -279,6 +281,19 @@ static Status accelerate_call(Accelerator *self, CallOffer *offer, Outcome *outc
     return engine_consider(self, offer_call, offer, outcome);
 }
 
+static bool variable_is(const char *name, const char *value)
+{
+    const char *found = getenv(name);
+    return found && strcmp(found, value) == 0;
+}
+
+// Tests run the AVX-512 code on any CPU, through a QSO_CC that emulates its instructions.
+static Isa choose_isa(const EngineOptions *options)
+{
+    bool emulated = !options->prebuilt_only && variable_is("QSO_ISA", "emulated-avx512");
+    return emulated ? ISA_AVX512 : isa_detect();
+}
+
 Engine *engine_open(Runtime *rt, const Program *program, Diagnostics *diags,
                     const EngineOptions *options)
 {
@@ -295,7 +310,8 @@ Engine *engine_open(Runtime *rt, const Program *program, Diagnostics *diags,
         .diags = diags,
         .options = *options,
         .toolchain = toolchain,
-        .isa = isa_detect()};
+        .isa = choose_isa(options),
+        .eager = variable_is("QSO_EAGER", "1")};
     return engine;
 }
 

@@ -50,6 +50,7 @@ struct Engine {
     Toolchain *toolchain;
     Isa isa;
     bool lacks_compiler;
+    bool eager;    // For tests: nothing has to be hot, and small grids are treated as large.
     Arena arena;   // For the life of the engine.
     Arena scratch; // For one offer.
     TypeTable *types;

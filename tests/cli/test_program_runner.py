@@ -9,6 +9,7 @@ from pathlib import Path
 RUNNER = Path(__file__).resolve().parent.parent / "run_programs.py"
 ERROR = "echo '/a/case.q:3:7: error: bad index' >&2; exit 1"
 STATS = """echo '{"launches": 3}' > "$QSO_STATS" """
+INTERPRETED = STATS.replace("launches", "interpreted_launches")
 
 # What the program expects, what qso does, and whether that passes.
 CASES = [
@@ -31,6 +32,8 @@ CASES = [
     ("% stats: launches <= 2", STATS, False),
     ("% stats: evictions == 0", STATS, False),
     ("% stats[gpu]: launches == 3", STATS, False),
+    ("assert(1)", INTERPRETED, False),
+    ("% stats: interpreted_launches <= 3", INTERPRETED, True),
     ("% options: --double\n% args: 'a b'\n% expect: --double a b", 'echo "$4" "$6"', True),
     ("% command: check\n% expect: check", 'echo "$1"', True),
 ]

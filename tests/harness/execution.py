@@ -16,6 +16,7 @@ SANITIZER_SETTINGS = {
     "ASAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
 }
+EMULATING_COMPILER = Path(__file__).resolve().parent.parent / "avx512" / "cc"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,22 @@ class Setup:
     qso: Path
     variables: dict[str, str]
     timeout: float
+
+
+def target_variables(cc: str | None, isa: str | None, threads: str | None) -> dict[str, str]:
+    """The environment that chooses these. A CPU with only AVX2 emulates AVX-512."""
+    chosen = {
+        "QSO_CC": cc,
+        "QSO_ISA": isa,
+        "OMP_NUM_THREADS": threads,
+        # Programs share the cores, so a thread that spins only delays the one that it waits for.
+        "OMP_WAIT_POLICY": "passive",
+    }
+    features = Path("/proc/cpuinfo").read_text().split()
+    if isa == "avx512" and "avx2" in features and "avx512vl" not in features:
+        chosen |= {"QSO_CC": str(EMULATING_COMPILER), "QSO_WRAPPED_CC": cc}
+        chosen |= {"QSO_ISA": "emulated-avx512"}
+    return {name: value for name, value in chosen.items() if value}
 
 
 def run_command(
@@ -70,12 +87,14 @@ def run_program(setup: Setup, program: Program, wanted: Expectations, mode: str)
         variables |= SANITIZER_SETTINGS | setup.variables
         variables |= {"QSO_CACHE_DIR": str(folder / "cache"), "QSO_STATS": str(stats)}
 
+        if mode == "eager":
+            mode, variables = "cpu", variables | {"QSO_EAGER": "1"}
         if mode == "build":
             outcome = build_and_run(setup, program, wanted, folder, variables)
         else:
             device = ["--device", mode] if wanted.command == "run" else []
             command = [str(setup.qso), wanted.command, *device, *wanted.options, str(program.path)]
             outcome = run_command(command + wanted.args, folder, variables, setup.timeout)
-        if wanted.bounds and stats.exists():
+        if stats.exists():
             return replace(outcome, stats=json.loads(stats.read_text()))
         return outcome

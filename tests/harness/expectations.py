@@ -7,7 +7,8 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-MODES = ("interp", "cpu", "auto", "build")
+MODES = ("interp", "cpu", "eager", "auto", "build")
+COMPILING_MODES = ("cpu", "eager", "build")
 COMPARISONS = {"==": operator.eq, "<=": operator.le, ">=": operator.ge}
 
 DIRECTIVE = re.compile(
@@ -86,7 +87,9 @@ def parse_bound(modes: str | None, text: str) -> Bound:
     match = BOUND.fullmatch(text)
     if not match:
         raise DirectiveError(f"'{text}' is not like 'launches == 3'")
-    return Bound(parse_modes(modes) if modes else MODES, match[1], match[2], int(match[3]))
+    # Compiling every loop changes what is counted.
+    chosen = parse_modes(modes) if modes else tuple(mode for mode in MODES if mode != "eager")
+    return Bound(chosen, match[1], match[2], int(match[3]))
 
 
 def add_directive(wanted: Expectations, directive: re.Match[str], file: str) -> None:
@@ -146,6 +149,10 @@ def faults(wanted: Expectations, mode: str, outcome: Outcome) -> Iterator[str]:
         if text not in outcome.stderr:
             yield f"stderr lacks '{text}'"
 
+    interpreted = outcome.stats.get("interpreted_launches", 0)
+    excused = any(bound.counter == "interpreted_launches" for bound in wanted.bounds)
+    if interpreted > 0 and mode in COMPILING_MODES and not excused:
+        yield f"interpreted_launches is {interpreted}, and the program states no bound on it"
     for bound in wanted.bounds:
         count = outcome.stats.get(bound.counter)
         holds = count is not None and COMPARISONS[bound.comparison](count, bound.limit)

@@ -5,3 +5,4 @@ end
 
 print forever(0)
 % stderr: more calls are not shown
+% devices: interp cpu auto build

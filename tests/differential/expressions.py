@@ -1,0 +1,128 @@
+"""Random expressions of a chosen type, from operations that every device computes to the bit."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+# In a form, <kind> stands for an expression of that kind. The first row of each has the leaves.
+FORMS: dict[str, tuple[str, str]] = {
+    "int": (
+        "<small> ; <small> ; <axis> ; <axis> ; n ; <$int> ; <$int> ; <$int> ; 255 ; 2147483647",
+        "(<int> + <int>) ; (<int> - <int>) ; (<int> * <int>) ; (-<int>) ; int(<int> / <int>) ;"
+        "floor(<int> / <int>) ; mod(<int>, <int>) ; periodize(<int>, 7) ; min(<int>, <int>) ;"
+        "max(<int>, <int>) ; abs(<int>) ; sign(<int>) ; clamp(<int>, 9) ; int(<real>) ;"
+        "and(<int>, <int>) ; xor(<int>, <int>) ; shl(<int>, <int>) ; shr(<int>, <int>) ;"
+        "(<test> ? <int> : <int>) ; (<test> + <int>) ; int(<wide>) ; (0 + <narrow>(<number>)) ;"
+        "(0 + B[<index>, <index>]) ; (0 + B[<index>, <index>]) ; <$ivec>[mod(abs(<axis>), 2)] ;"
+        "sum(<vec> > <real>) ; steps(<int>) ; (<int>^2) ; size(A, 1) ; numel(<slice>)",
+    ),
+    "real": (
+        "0.5 ; 1.25 ; (-3.0) ; 0.1 ; 1e10 ; x ; <$real> ; <$real> ; <$real> ; A[<axis>, <axis>]",
+        "(<real> + <number>) ; (<number> - <real>) ; (<real> * <number>) ; (<int> / <int>) ;"
+        "(<real> / <real>) ; (<real> * <real> + <real>) ; (<real> - <real> * <int>) ; (-<real>) ;"
+        "sqrt(<real>) ; abs(<real>) ; floor(<real>) ; ceil(<real>) ; round(<real>) ; frac(<real>) ;"
+        "min(<real>, <number>) ; max(<number>, <real>) ; mod(<real>, 3) ; saturate(<real>) ;"
+        "sign(<real>) ; (<test> ? <real> : <real>) ; float(<int>) ; scalar(<wide>) ; (<real>^3) ;"
+        "A[<index>, <index>] ; A[<index>, <index>] ; A[<index>, <index>] ; A[<ivec>] ; V[<index>] ;"
+        "C[<index>, <index>, <channel>] ; real(<complex>) ; imag(<complex>) ; sum(<vec>) ;"
+        "max(<vec>) ; dotprod(<vec>, <vec>) ; <$vec>[periodize(<int>, 3)] ; sum(<slice>) ;"
+        "blend(<real>, <number>) ; scalar(rand_at(<int>, <axis>)) ; periodize(<real>, 2.5)",
+    ),
+    "mixed": (
+        "<$mixed>",
+        "(<test> ? <int> : <real>) ; (<mixed> + <number>) ; (<mixed> * <mixed>) ; abs(<mixed>) ;"
+        "min(<mixed>, <int>) ; (<mixed> * <int> + <number>) ; mod(<mixed>, 5) ; <int> ; <real>",
+    ),
+    "long": (
+        "<$long> ; int64(<int>)",
+        "(<long> * <int>) ; (<long> + <long>) ; int64(<real>) ; shr(<long>, <int>) ;"
+        "mod(<long>, <int>) ; min(<long>, <int>) ; int64(<wide>) ; (<test> ? <long> : <long>)",
+    ),
+    "double": (
+        "<$double> ; float64(<real>)",
+        "(<double> * <number> + <real>) ; (<double> / <int>) ; sqrt(<double>) ; floor(<double>) ;"
+        "max(<double>, <real>) ; float64(<wide>) ; (<double> - 0.1) ; D[<index>, <index>]",
+    ),
+    "wide": (
+        "<long> ; <double> ; uint32(<int>)",
+        "<long> ; <double> ; (uint32(<number>) * uint32(<int>)) ; (uint64(<long>) - uint64(3)) ;"
+        "mod(uint32(<int>), uint32(<int>)) ; shr(uint64(<real>), 3) ;"
+        "(<test> ? <int> : <long>) ; (<test> ? <real> : <double>)",
+    ),
+    "complex": (
+        "<$complex> ; complex(<real>, <real>) ; 2i",
+        "(<complex> * <complex>) ; (<complex> + <number>) ; (<complex> / <complex>) ;"
+        "(<real> * <complex>) ; conj(<complex>) ; Z[<index>] ; (<test> ? <complex> : <complex>)",
+    ),
+    "vec": (
+        "<$vec> ; <$vec> ; [<real>, <real>, <int>]",
+        "(<vec> + <vec>) ; (<vec> .* <vec> - <number>) ; (<real> * <vec>) ; abs(<vec>) ;"
+        "max(<vec>, <real>) ; C[<index>, <index>, 0..2] ; C[<index>, <index>, :] ;"
+        "A[<index>, <window>] ; <$vec>[[2, 0, 1]] ; (<test> ? <vec> : <vec>) ;"
+        "((<vec> > <real>) .* <vec>) ; (<vec> ./ <vec>)",
+    ),
+    "ivec": (
+        "<$ivec> ; [<axis>, <axis>]",
+        "(<ivec> + [<small>, <small>]) ; [<index>, <index>] ; mod(<ivec>, 5) ; (<ivec> .* <ivec>)",
+    ),
+    # Small whole numbers, so that sums are exact in any order.
+    "slice": (
+        "W[0..mod(abs(<axis>), 5)] ; W[<axis>..-2..0]",
+        "(<slice> * 2) ; abs(<slice> - <small>) ; ones(periodize(<int>, 6))",
+    ),
+    "test": (
+        "(<axis> > <small>) ; (mod(<axis>, 3) == 1) ; (n > 2)",
+        "(<int> < <int>) ; (<real> >= <number>) ; (<number> != <number>) ; (<wide> > <int>) ;"
+        "(<test> && <test>) ; (<test> || <test>) ; (!<test>) ; isnan(<real>) ; any(<vec> < 0) ;"
+        "(mod(<int>, 2) == 0) ; (<real> < <real>) ; (<complex> == <complex>)",
+    ),
+    "number": ("<int> ; <real>", "<int> ; <int> ; <real> ; <real> ; <mixed>"),
+    "index": (
+        "<axis> ; <axis> ; (<axis> + <small>) ; <small>",
+        "<axis> ; (<axis> + <small>) ; (<axis> - <axis>) ; (2 * <axis> + <small>) ; (9 - <axis>) ;"
+        "(3 * <axis>) ; int(<axis> / 2) ; mod(<int>, 11) ; <int> ; (<axis> * 0.5) ; (<axis> + n)",
+    ),
+    "small": ("0 ; 1 ; 1 ; 2 ; 3 ; 5 ; (-1) ; (-2)", ""),
+    "channel": ("0 ; 1 ; 2 ; <axis>", ""),
+    "narrow": ("uint8 ; int8 ; int16 ; uint16", ""),
+}
+
+# The variables of each kind, which every generated function declares.
+VARIABLES = {
+    "int": ("p", "q"),
+    "real": ("r", "s"),
+    "mixed": ("m",),
+    "long": ("l",),
+    "double": ("d",),
+    "complex": ("z",),
+    "vec": ("u", "v"),
+    "ivec": ("w",),
+}
+
+HOLE = re.compile(r"<(\$?[a-z]+)>")
+# These only choose among other kinds, so they use up no depth.
+TRANSPARENT = ("number", "wide")
+
+
+@dataclass
+class Expressions:
+    rng: random.Random
+    axes: list[str] = field(default_factory=list)  # Positions and the counters of open loops.
+    without: Sequence[str] = ()  # Forms that contain one of these are not used.
+
+    def fill(self, form: str, depth: int) -> str:
+        return HOLE.sub(lambda hole: self.make(hole[1], depth), form)
+
+    def make(self, kind: str, depth: int) -> str:
+        if kind.startswith("$"):
+            return self.rng.choice(VARIABLES[kind[1:]])
+        if kind == "axis":
+            return self.rng.choice(self.axes)
+        if kind == "window":
+            centre = self.make("axis", 0)
+            return self.rng.choice([f"{centre}-1..{centre}+1", f"{centre}+4..-2..{centre}"])
+        leaves, branches = FORMS[kind]
+        row = branches if branches and depth > 0 and self.rng.random() < 0.85 else leaves
+        forms = [form for form in row.split(";") if not any(t in form for t in self.without)]
+        return self.fill(self.rng.choice(forms).strip(), depth - (kind not in TRANSPARENT))
