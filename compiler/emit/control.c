@@ -223,7 +223,9 @@ static void emit_report(Emitter *e, const Node *node)
         else
             emit_open(e, "if (report(tile, FAILURE_FIRST_SITE + %d, 0)) {", node->index);
         for (int n = 0; n < node->count; n++)
-            emit_line(e, "tile->values[%d] = %s;", n, lane_of(e, node->operands[n], part));
+            emit_line(e, "*AT(%s, tile->values, %d) = %s;",
+                      elem_is_real(node->operands[n]->elem) ? "f64" : "i64", n,
+                      lane_of(e, node->operands[n], part));
         emit_close(e);
     }
 }

@@ -2,6 +2,7 @@
 #include "native/run.h"
 
 #include "value/indexing.h"
+#include "value/number_text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -38,6 +39,7 @@ static Value with_total(const Total *total, Value number, Value sum)
 Status apply_totals(Run *run, const JobResult *result)
 {
     const Contract *contract = &run->instance->contract;
+    int untouched = -1;
     for (int n = 0; n < contract->totals.count; n++) {
         const Total *total = &contract->totals.items[n];
         Value sum = wide_number(total->elem, &result->outputs[n]);
@@ -51,10 +53,12 @@ Status apply_totals(Run *run, const JobResult *result)
             run->total = sum;
         } else if (run->signature.fusion) {
             run->total = value_complex(ELEM_C64, run->total.real, sum.real);
-        } else if (!array) {
+        } else if (!array && total->offset == TOTAL_UPDATED) {
+            untouched = sum.integer > 0 ? -1 : total->input;
+        } else if (!array && total->input != untouched) {
             Value *home = run->homes.items[total->input - (run->inputs.count - run->homes.count)];
             *home = with_total(total, *home, sum);
-        } else if (total->offset >= 0 && offset < array->count) {
+        } else if (array && total->offset >= 0 && offset < array->count) {
             array_set(run->engine->rt, array, offset,
                       with_total(total, array_get(array, offset), sum));
         }
@@ -145,23 +149,47 @@ Status apply_exports(Run *run, const JobResult *result, Value *results)
     return status;
 }
 
+static Value take_site_number(Elem elem, const int64_t **values)
+{
+    if (elem == ELEM_VALUE) {
+        const int64_t *forms = *values + 1;
+        elem = (Elem)(**values - 1);
+        *values += 3;
+        forms += !elem_is_integer(elem);
+        return take_site_number(elem, &forms);
+    }
+    Value number = wide_number(elem, (*values)++);
+    number.elem = (uint8_t)elem;
+    if (elem_is_complex(elem))
+        number.imag = wide_number(elem, (*values)++).real;
+    return number;
+}
+
+static Status take_argument(Runtime *rt, const SiteArgument *argument, const int64_t **values,
+                            Value *value)
+{
+    if (argument->text)
+        return string_new(rt, argument->text, (int64_t)strlen(argument->text), value);
+    if (argument->length == 0) {
+        *value = take_site_number(argument->elem, values);
+        return STATUS_OK;
+    }
+    Array *vector = NULL;
+    TRY(array_new(rt, argument->elem, 1, &(int64_t){argument->length}, &vector));
+    for (int n = 0; n < argument->length; n++)
+        array_set(rt, vector, n, take_site_number(argument->elem, values));
+    *value = value_array(vector);
+    return STATUS_OK;
+}
+
 Status call_site(Runtime *rt, const Site *site, int64_t *values)
 {
     Value args[TILE_VALUE_COUNT] = {0};
     Value result = {0};
     const int64_t *next = values;
     Status status = STATUS_OK;
-    for (int n = 0; n < site->arguments.count && status == STATUS_OK; n++) {
-        const SiteArgument *argument = &site->arguments.items[n];
-        if (argument->text) {
-            status = string_new(rt, argument->text, (int64_t)strlen(argument->text), &args[n]);
-            continue;
-        }
-        args[n] = wide_number(argument->elem, next++);
-        args[n].elem = (uint8_t)argument->elem;
-        if (elem_is_complex(argument->elem))
-            args[n].imag = wide_number(argument->elem, next++).real;
-    }
+    for (int n = 0; n < site->arguments.count && status == STATUS_OK; n++)
+        status = take_argument(rt, &site->arguments.items[n], &next, &args[n]);
     bool draws = site->arguments.count == 0 && strncmp(site->builtin->name, "rand", 4) == 0;
     if (status == STATUS_OK)
         status = builtin_call(rt, site->builtin,
@@ -179,11 +207,11 @@ static Status fail_with_values(Runtime *rt, const Site *site, const int64_t *val
     char message[ERROR_CAPACITY];
     size_t length = 0;
     int used = 0;
-    for (const char *c = site->text; *c && length < sizeof message - sizeof "-9223372036854775808";
-         c++) {
-        if (used < site->value_count && c[0] == '{' && c[1] == '}') {
-            length += (size_t)snprintf(message + length, sizeof message - length, "%" PRId64,
-                                       values[used++]);
+    for (const char *c = site->text; *c && length < sizeof message - NUMBER_TEXT_CAPACITY; c++) {
+        if (used < site->arguments.count && c[0] == '{' && c[1] == '}') {
+            Value number = take_site_number(site->arguments.items[used++].elem, &values);
+            length += (size_t)snprintf(message + length, sizeof message - length, "%s",
+                                       number_text(number).text);
             c++;
         } else {
             message[length++] = *c;

@@ -2,6 +2,8 @@
 
 // What a loop inside a position is taken to cost when the grid is cut into tiles.
 enum { TYPICAL_TRIPS = 16, KERNEL_CALL_DEPTH = 12000 };
+// This much for each position cuts even a test's small grid into tiles for several threads.
+enum { EAGER_COST = 1000 };
 
 static const int64_t max_cost = INT64_C(1) << 30;
 
@@ -81,6 +83,9 @@ Readiness run_choose_instance(Run *run)
         const Array *array = run->arrays[n] = array_at_path(run, &use->path);
         if (needs_widening(array, use))
             return NEEDS_WIDENING;
+        if (use->adopted &&
+            (array->counted.references > 1 || array->loose != elem_can_be_loose(array->elem)))
+            return UNAVAILABLE;
         huge |= use->used && array->count > (INT32_MAX - MAX_DISPLACEMENT) /
                                                 (elem_is_complex(array->elem) ? 2 : 1);
     }
@@ -154,15 +159,15 @@ Job run_job(Run *run, const Grid *grid)
         written +=
             contract->arrays.items[n].written ? array->count * (int64_t)elem_size(array->elem) : 0;
     }
-    double cost = instance_cost(instance, TYPICAL_TRIPS);
+    double cost = instance_cost(instance, TYPICAL_TRIPS) + (run->engine->eager ? EAGER_COST : 0);
+    bool is_large = grid && written >= STREAMED_BYTES && grid->positions >= STREAMED_BYTES / 8;
     return (Job){.function = instance->code,
                  .grid = grid,
                  .inputs = run->inputs.items,
                  .inner_extent = instance->inner_extent,
                  .cost = cost < (double)max_cost ? (int64_t)cost : max_cost,
                  .by_blocks = instance->by_blocks,
-                 .streams =
-                     grid && written >= STREAMED_BYTES && grid->positions >= STREAMED_BYTES / 8,
+                 .streams = grid && (is_large || run->engine->eager),
                  .one_thread = run->signature.variant.serial || contract->needs_one_thread,
                  .ordered = run->signature.variant.parallel && contract->exports.count > 0,
                  .scratch_slots = instance->scratch_slots,

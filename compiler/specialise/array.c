@@ -318,6 +318,25 @@ const Sym *materialise(Lowering *lw, const Sym *array, Slots *slots, Elem elem)
     return pair[0];
 }
 
+static const Sym *list_if_true(Lowering *lw, Node **position, const Sym *found, const void *context)
+{
+    const Sym *const *pair = context;
+    Node *holds = array_at_flat(lw, pair[1], position[0])->nodes[0];
+    Element at = {
+        .array = pair[0], .offset = offset_of(lw, found->nodes, found->nodes, 1), .guard = holds};
+    store_element(lw, &at, sym_of(lw, position[0]));
+    return number_op(lw, OP_ADD, found, sym_of(lw, holds));
+}
+
+const Sym *true_positions(Lowering *lw, const Sym *mask)
+{
+    Node *count = count_of(lw, mask);
+    const Sym *shape = array_shaped(lw, (Sym){.elem = ELEM_I32}, 1, &count);
+    const Sym *pair[] = {reserve_array(lw, shape, NULL, SPACE_PRIVATE, false), mask};
+    const Sym *found = fold_indices(lw, 1, &count, sym_int(lw, 0), list_if_true, pair);
+    return array_shaped(lw, *pair[0], 1, found->nodes);
+}
+
 const Sym *force(Lowering *lw, const Sym *sym)
 {
     // In fused statements nothing is stored before the end, so a lazy array cannot go stale.

@@ -228,6 +228,24 @@ static bool absorb(Lowering *lw, const Variable *variable, const Sym *old, const
     return true;
 }
 
+// Other positions update the array too, so each element is updated by itself.
+static void update_in_place(Lowering *lw, const Expr *expr, const Sym *array, const Update *update)
+{
+    const Sym *operand = lower_update_operand(lw, update, array->elem);
+    if (expr->assign.undotted && !update->is_product && is_array(operand) &&
+        (operand->rank > 1 || array->rank > 1))
+        give_up(lw, "it updates an array that others can see by a matrix operation");
+    bool stays =
+        is_numeric(array) && typing_of(lw, update->op, array, operand).result == array->elem;
+    for (int axis = 0; axis < MAX_RANK; axis++)
+        stays &=
+            !node_is(extent_of(lw, array, axis), 1) || node_is(extent_of(lw, operand, axis), 1);
+    if (!stays && !lw->frame->on_device)
+        give_up(lw, "'%s' changes its type or size as it accumulates",
+                expr->assign.target->variable->name);
+    write_whole(lw, array, operand, &update->op);
+}
+
 static void update_variable(Lowering *lw, const Expr *expr)
 {
     const Variable *variable = expr->assign.target->variable;
@@ -235,7 +253,7 @@ static void update_variable(Lowering *lw, const Expr *expr)
     Update update;
     if ((lw->frame->on_device || (lw->k->rank > 0 && !lw->signature->fusion)) &&
         held->kind == SYM_MEMORY && held->space != SPACE_PRIVATE && match_update(expr, &update)) {
-        write_whole(lw, held, lower_update_operand(lw, &update, held->elem), &update.op);
+        update_in_place(lw, expr, held, &update);
         return;
     }
     Operand value = {lower_expr(lw, expr->assign.value), expr->assign.value, NULL};

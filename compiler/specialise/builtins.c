@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MAX_HOST_ARGUMENTS = TILE_VALUE_COUNT / 2 };
-
 // A format with its values still to be filled in stands for all of them.
 static OperandList unfold_text(Lowering *lw, const OperandList *args, int first)
 {
@@ -23,32 +21,13 @@ static OperandList unfold_text(Lowering *lw, const OperandList *args, int first)
     return unfolded;
 }
 
-// Leaves the numbers among the arguments in Tile.values, and describes the call.
-static Site pass_to_host(Lowering *lw, const Builtin *builtin, const OperandList *args)
+static Site describe_call(Lowering *lw, const Builtin *builtin, const OperandList *args,
+                          NodeList *values)
 {
-    Kernel *k = lw->k;
     Site site = {.kind = SITE_BUILTIN, .builtin = builtin};
-    Node *tile = node_pure(k, (Node){.kind = NODE_TILE, .elem = ELEM_U64});
-    int64_t word = offsetof(Tile, values) / sizeof(int64_t);
     for (int n = 0; n < args->count; n++) {
-        const Sym *sym = args->items[n].sym;
-        bool is_text = sym->kind == SYM_TEXT && sym->text && sym->member_count == 0;
-        if ((!is_text && !is_number(sym)) || n == MAX_HOST_ARGUMENTS)
-            give_up(lw, "it gives %s to '%s'", describe(lw, sym), builtin->name);
-        // A float64 shows an `int` in full, and a float32 must be known as one to show its digits.
-        if (sym->kind == SYM_MIXED && sym->elem != ELEM_F64 && !lw->frame->on_device)
-            give_up(lw, "it shows a number that is an int on some paths and a real on others");
-        LIST_PUSH(lw->arena, &site.arguments,
-                  (SiteArgument){is_text ? sym->text : NULL, sym->elem});
-        for (int part = 0; !is_text && part <= elem_is_complex(sym->elem); part++) {
-            Node *wide =
-                node_convert(k, sym->nodes[part], elem_is_integer(sym->elem) ? ELEM_I64 : ELEM_F64);
-            node_pinned(k, (Node){.kind = NODE_STORE,
-                                  .elem = wide->elem,
-                                  .stored = wide->elem,
-                                  OPERANDS(tile, node_whole(k, ELEM_I64, word++),
-                                           node_bool(k, true), wide)});
-        }
+        if (!add_site_argument(lw, &site, values, args->items[n].sym))
+            give_up(lw, "it gives %s to '%s'", describe(lw, args->items[n].sym), builtin->name);
     }
     return site;
 }
@@ -56,33 +35,35 @@ static Site pass_to_host(Lowering *lw, const Builtin *builtin, const OperandList
 void require_with_message(Lowering *lw, Node *holds, const Builtin *builtin,
                           const OperandList *args)
 {
-    Kernel *k = lw->k;
     if (node_is(holds, 1))
         return;
-    Construct branch = construct_open(k, NODE_IF, node_unary(k, OP_NOT, holds));
-    // The values belong to one position only if positions run one at a time.
-    for (int n = 0; n < args->count; n++)
-        k->one_lane |= is_number(args->items[n].sym) && !args->items[n].sym->nodes[0]->invariant;
-    node_pinned(
-        k, (Node){.kind = NODE_REPORT, .index = add_site(lw, pass_to_host(lw, builtin, args))});
-    stop(lw);
-    construct_close(k, &branch);
+    NodeList values = {0};
+    Site site = describe_call(lw, builtin, args, &values);
+    require_at(lw, holds, site, values.items, values.count);
 }
 
 const Sym *call_on_host(Lowering *lw, const Builtin *builtin, const OperandList *args)
 {
     Kernel *k = lw->k;
     if (k->rank > 0)
-        give_up(advised(lw, "print after the loop, and draw numbers with 'rand_at'"),
-                "it calls '%s', whose order matters", builtin->name);
-    int site = add_site(lw, pass_to_host(lw, builtin, args));
+        give_up(lw, "it calls '%s', whose order matters", builtin->name);
+    NodeList values = {0};
+    int site = add_site(lw, describe_call(lw, builtin, args, &values));
+    Node *tile = node_pure(k, (Node){.kind = NODE_TILE, .elem = ELEM_U64});
+    Node *word = node_whole(k, ELEM_I64, offsetof(Tile, values) / sizeof(int64_t));
+    for (int n = 0; n < values.count; n++) {
+        Elem wide = elem_is_real(values.items[n]->elem) ? ELEM_F64 : ELEM_I64;
+        node_pinned(k, (Node){.kind = NODE_STORE,
+                              .elem = wide,
+                              .stored = wide,
+                              OPERANDS(tile, node_with(k, OP_ADD, word, n), node_bool(k, true),
+                                       node_convert(k, values.items[n], wide))});
+    }
     Node *succeeded =
         node_pinned(k, (Node){.kind = NODE_CALL_HOST, .elem = ELEM_BOOL, .index = site});
     Construct branch = construct_open(k, NODE_IF, node_unary(k, OP_NOT, succeeded));
     stop(lw);
     construct_close(k, &branch);
-    Node *tile = node_pure(k, (Node){.kind = NODE_TILE, .elem = ELEM_U64});
-    Node *word = node_whole(k, ELEM_I64, offsetof(Tile, values) / sizeof(int64_t));
     Node *result = node_pinned(k, (Node){.kind = NODE_LOAD,
                                          .elem = ELEM_F64,
                                          .stored = ELEM_F64,

@@ -305,8 +305,43 @@ static const Builtin *hidden_builtin(const Lowering *lw, const Expr *callee)
 }
 
 static const Sym *call_value(Lowering *lw, const Sym *callee, const Expr *named_by,
+                             const OperandList *args, const OperandList *types, int wanted);
+
+typedef struct {
+    const Sym *callee;
+    const Expr *named_by;
+    const OperandList *args;
+    int wanted;
+    Slots *slots;
+} ChosenCall;
+
+static const Sym *call_arm(Lowering *lw, const void *context)
+{
+    const ChosenCall *c = context;
+    const Sym *value = call_value(lw, c->callee, c->named_by, c->args, NULL, c->wanted);
+    return c->wanted == 0 ? &sym_none : choice_value(lw, value, c->slots);
+}
+
+static const Sym *call_either(Lowering *lw, ChosenCall call)
+{
+    const Sym *either = call.callee;
+    call.slots = ARENA_NEW(lw->arena, Slots);
+    Merge merge;
+    merge_open(lw, &merge);
+    for (int n = either->member_count - 1; n >= 0; n--) {
+        call.callee = either->members[n];
+        merge_arm(lw, &merge,
+                  n ? node_with(lw->k, OP_EQ, either->nodes[0], n) : node_bool(lw->k, true),
+                  call_arm, &call);
+    }
+    return choice_close(lw, &merge);
+}
+
+static const Sym *call_value(Lowering *lw, const Sym *callee, const Expr *named_by,
                              const OperandList *args, const OperandList *types, int wanted)
 {
+    if (callee->kind == SYM_EITHER)
+        return call_either(lw, (ChosenCall){callee, named_by, args, wanted, NULL});
     if (callee->kind == SYM_STATIC && callee->value.kind == VALUE_BUILTIN)
         return lower_builtin(lw, callee->value.builtin, args, wanted);
     if (callee->kind == SYM_STATIC && callee->value.kind == VALUE_TYPE)

@@ -16,7 +16,7 @@ static Value stand_in(Lowering *lw, const Sym *sym, const TypeSpec *spec)
         return value_integer(sym->elem, 0);
     if (sym->kind == SYM_STATIC)
         return sym->value;
-    if (sym->kind == SYM_TEXT || sym->kind == SYM_FUNCTION)
+    if (sym->kind == SYM_TEXT || is_function(sym))
         return (Value){.kind = sym->kind == SYM_TEXT ? VALUE_STRING : VALUE_CLOSURE};
     if (sym->kind == SYM_RECORD || sym->kind == SYM_OBJECT) {
         Object *object = ARENA_NEW(lw->arena, Object);
@@ -44,10 +44,11 @@ static Value stand_in(Lowering *lw, const Sym *sym, const TypeSpec *spec)
 
 Fit sym_fit(Lowering *lw, const TypeSpec *spec, const Sym *sym)
 {
+    Fit fit = spec_fit(spec, stand_in(lw, sym, spec));
     if (sym->kind == SYM_MIXED && !lw->frame->on_device &&
-        spec_fit(spec, value_int(0)) != spec_fit(spec, value_real(sym->elem, 0)))
-        give_up(lw, "a choice depends on whether a number is an int or a real");
-    return spec_fit(spec, stand_in(lw, sym, spec));
+        sym_fit(lw, spec, sym->members[0]) != fit)
+        give_up(lw, "a choice depends on a number whose type differs from path to path");
+    return fit;
 }
 
 const TypeSpec *spec_of_sym(Lowering *lw, const Sym *sym)

@@ -25,6 +25,10 @@ static void add_number(Lowering *lw, const Sym *number, Node *guard)
 {
     for (int part = 0; part <= elem_is_complex(number->elem); part++)
         add_word(lw, number->nodes[part], guard);
+    if (number->kind != SYM_MIXED)
+        return;
+    lw->contract.output_words--;
+    add_number(lw, number->members[0], node_binary(lw->k, OP_AND, guard, number->nodes[1]));
 }
 
 static void add_array(Lowering *lw, Export *export, const Sym *array, Node *guard)
@@ -69,17 +73,10 @@ void export_value(Lowering *lw, int destination, const char *name, const Sym *va
                      .rank = value->rank,
                      .mode = value->mode,
                      .loose = value->loose};
-    Node *type = node_int(k, value->elem + 1);
-    if (value->kind == SYM_MIXED) {
-        add_word(lw, node_select(k, value->nodes[2], node_int(k, ELEM_I32 + 1), type), guard);
-        store_output(lw, lw->contract.output_words, value->nodes[0], guard);
-        add_word(lw, value->nodes[1], node_binary(k, OP_AND, guard, value->nodes[2]));
-    } else {
-        add_word(lw, type, guard);
-        if (is_array(value))
-            add_array(lw, &export, value, guard);
-        else
-            add_number(lw, value, guard);
-    }
+    add_word(lw, type_code(lw, value), guard);
+    if (is_array(value))
+        add_array(lw, &export, value, guard);
+    else
+        add_number(lw, value, guard);
     LIST_PUSH(lw->arena, &lw->contract.exports, export);
 }

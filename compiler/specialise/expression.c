@@ -82,21 +82,7 @@ static const Sym *choice_arm(Lowering *lw, const void *context)
 {
     const Choice *choice = context;
     const Sym *value = lower_results(lw, choice->expr, choice->wanted);
-    if (choice->wanted == 0)
-        return &sym_none;
-    lw->made_alias |= value->held && !lw->frame->on_device;
-    bool in_scratch = is_local_array(value) && value->kind != SYM_SMALL;
-    return in_scratch ? materialise(lw, value, choice->slots, value->elem) : value;
-}
-
-static const Sym *finish_choice(Lowering *lw, Merge *merge)
-{
-    const Sym *value = merge_close(lw, merge);
-    if (!value)
-        diverge(lw);
-    if (value->kind == SYM_OPAQUE || value->kind == SYM_MAYBE)
-        give_up(lw, "the two sides of this choice have different types");
-    return value;
+    return choice->wanted == 0 ? &sym_none : choice_value(lw, value, choice->slots);
 }
 
 static const Sym *lower_conditional(Lowering *lw, const Expr *expr, int wanted)
@@ -112,7 +98,7 @@ static const Sym *lower_conditional(Lowering *lw, const Expr *expr, int wanted)
     merge_arm(lw, &merge, condition, choice_arm, &(Choice){expr->conditional.then, wanted, slots});
     merge_arm(lw, &merge, node_bool(lw->k, true), choice_arm,
               &(Choice){expr->conditional.otherwise, wanted, slots});
-    return finish_choice(lw, &merge);
+    return choice_close(lw, &merge);
 }
 
 static const Sym *logical_operand(Lowering *lw, const void *expr)
@@ -147,7 +133,7 @@ static const Sym *lower_logical(Lowering *lw, const Expr *expr)
     merge_open(lw, &merge);
     merge_break_if(lw, &merge, decided, sym_of(lw, node_bool(k, op == OP_OR)));
     merge_arm(lw, &merge, node_bool(k, true), logical_arm, expr->binary.right);
-    return finish_choice(lw, &merge);
+    return choice_close(lw, &merge);
 }
 
 static const Sym *stacked_at(Lowering *lw, const Sym *stack, Node **index)
@@ -232,6 +218,8 @@ const Sym *lower_closure(Lowering *lw, const Function *function)
         const Expr *outer = capture->outer;
         const Sym *value = outer->kind == EXPR_VARIABLE ? peek_variable(lw, outer->variable)
                                                         : lower_expr(lw, outer);
+        if (outer->kind == EXPR_VARIABLE)
+            refuse_carried(lw, outer->variable, value);
         lw->made_alias |= value->held && !lw->frame->on_device;
         if (is_local_array(value) && value->kind != SYM_SMALL)
             value = materialise(lw, value, NULL, value->elem);

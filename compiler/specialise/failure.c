@@ -120,7 +120,38 @@ void require_at(Lowering *lw, Node *holds, Site site, Node **values, int count)
 
 void require(Lowering *lw, Node *holds, const char *message, Node **values, int count)
 {
-    require_at(lw, holds, (Site){.kind = SITE_MESSAGE, .text = message}, values, count);
+    Site site = {.kind = SITE_MESSAGE, .text = message};
+    for (int n = 0; n < count; n++)
+        LIST_PUSH(lw->arena, &site.arguments, (SiteArgument){.elem = values[n]->elem});
+    require_at(lw, holds, site, values, count);
+}
+
+static void add_site_number(Lowering *lw, NodeList *values, const Sym *number)
+{
+    if (number->kind == SYM_MIXED) {
+        LIST_PUSH(lw->arena, values, type_code(lw, number));
+        add_site_number(lw, values, number_to(lw, number, ELEM_I64, NARROW_WRAP));
+        number = widest_case(lw, number);
+    }
+    for (int part = 0; part < number->node_count; part++)
+        LIST_PUSH(lw->arena, values, number->nodes[part]);
+}
+
+bool add_site_argument(Lowering *lw, Site *site, NodeList *values, const Sym *sym)
+{
+    const Sym *vector = is_array(sym) && sym->rank == 1 ? as_small(lw, sym) : NULL;
+    SiteArgument argument = {.elem = sym->kind == SYM_MIXED ? ELEM_VALUE : sym->elem,
+                             .length = vector ? vector->member_count : 0};
+    if (is_number(sym))
+        add_site_number(lw, values, sym);
+    else if (sym->kind == SYM_TEXT && sym->text && sym->member_count == 0)
+        argument.text = sym->text;
+    else if (argument.length == 0)
+        return false;
+    for (int n = 0; n < argument.length; n++)
+        add_site_number(lw, values, number_to(lw, vector->members[n], sym->elem, NARROW_WRAP));
+    LIST_PUSH(lw->arena, &site->arguments, argument);
+    return values->count <= TILE_VALUE_COUNT && site->arguments.count <= TILE_VALUE_COUNT;
 }
 
 const char *describe(Lowering *lw, const Sym *sym)

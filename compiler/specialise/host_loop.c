@@ -15,6 +15,44 @@ void enter_loop_frame(Lowering *lw)
         lw->values.items[cell_of_input(lw, n)] = lw->inputs.items[n];
 }
 
+static bool is_adopted(const Lowering *lw, int n)
+{
+    for (int m = 0; m < lw->hints->adopted.count; m++) {
+        if (lw->hints->adopted.items[m] == lw->signature->variables.items[n])
+            return true;
+    }
+    return false;
+}
+
+void adopt_if_input(Lowering *lw, const Variable *variable)
+{
+    const Signature *s = lw->signature;
+    if (s->kind != SUBJECT_LOOP || s->variant.parallel || lw->frame->caller)
+        return;
+    for (int n = 0; n < lw->inputs.count; n++) {
+        if (same_variable(s->variables.items[n], variable) && is_array(lw->inputs.items[n]) &&
+            is_numeric(lw->inputs.items[n]) && !is_adopted(lw, n)) {
+            LIST_PUSH(lw->arena, &lw->hints->adopted, s->variables.items[n]);
+            retry(lw);
+        }
+    }
+}
+
+// As in `p = p + v * dt`. The copy can stand for the array because nothing else refers to that.
+static void adopt_arrays(Lowering *lw)
+{
+    for (int n = 0; n < lw->inputs.count; n++) {
+        if (!is_adopted(lw, n))
+            continue;
+        Operand input = {.sym = lw->inputs.items[n]};
+        Sym *copy = sym_new(lw, *call_array_builtin(lw, "copy", &(OperandList){&input, 1, 1}));
+        copy->mode = input.sym->mode;
+        copy->loose = elem_can_be_loose(copy->elem);
+        bind_variable(lw, lw->signature->variables.items[n], copy);
+        lw->contract.arrays.items[input.sym->array].adopted = true;
+    }
+}
+
 SymRange remaining_range(Lowering *lw)
 {
     Kernel *k = lw->k;
@@ -53,6 +91,7 @@ void lower_host_loop(Lowering *lw)
     Kernel *k = lw->k;
     const Stmt *loop = lw->signature->loop;
     enter_loop_frame(lw);
+    adopt_arrays(lw);
     SymRange range = loop->kind == STMT_FOR ? remaining_range(lw) : (SymRange){0};
     // Every way out leads here: the end, a `return`, and a failure that must leave the variables.
     Merge exit;

@@ -12,7 +12,8 @@ typedef struct {
     Node *extents[MAX_RANK];
     Node *counts[MAX_RANK];
     bool is_slice;
-    bool tested; // Every index is already known to be in range.
+    bool is_listed[MAX_RANK]; // The index is an array that is neither a range nor a mask.
+    bool tested;              // Every index is already known to be in range.
 } Selection;
 
 static bool may_change_memory(const Expr *expr)
@@ -88,6 +89,11 @@ static Indices coordinates_of(Lowering *lw, const Sym *base, const Sym *list)
     return indices;
 }
 
+static bool is_mask(const Sym *item)
+{
+    return item && is_array(item) && item->elem == ELEM_BOOL;
+}
+
 static void find_extents(Lowering *lw, Selection *s)
 {
     Kernel *k = lw->k;
@@ -97,13 +103,31 @@ static void find_extents(Lowering *lw, Selection *s)
     for (int axis = count == 1 ? 0 : count; axis < axes_of(base); axis++)
         spare = node_binary(k, OP_ADD, spare,
                             node_convert(k, node_with(k, OP_NE, base->extents[axis], 1), ELEM_I32));
-    if (count > 1 || (s->indices.items[0] && long_axes(base) > 1))
+    if (count > 1 || (s->indices.items[0] && !is_mask(s->indices.items[0]) && long_axes(base) > 1))
         require(lw, node_with(k, OP_LE, spare, 0),
                 arena_format(lw->arena, "this array takes %d indices, but this has %d", base->rank,
                              count),
                 NULL, 0);
     for (int axis = 0; axis < count; axis++)
         s->extents[axis] = count == 1 ? count_of(lw, base) : extent_of(lw, base, axis);
+}
+
+static const Sym *list_mask(Lowering *lw, const Selection *s, int axis)
+{
+    Kernel *k = lw->k;
+    const Sym *mask = s->indices.items[axis];
+    Node *counts[] = {count_of(lw, mask), s->extents[axis]};
+    require(lw, node_binary(k, OP_EQ, counts[0], counts[1]),
+            "a mask of {} elements cannot select among {}", counts, 2);
+    int own = 0;
+    for (int n = 0; s->indices.count == 1 && n < axes_of(s->base); n++) {
+        while (own < axes_of(mask) && node_is(mask->extents[own], 1))
+            own++;
+        if (!node_is(s->base->extents[n], 1))
+            require(lw, node_binary(k, OP_EQ, extent_of(lw, mask, own++), s->base->extents[n]),
+                    "this mask does not have the shape of the array", NULL, 0);
+    }
+    return true_positions(lw, mask);
 }
 
 static void measure(Lowering *lw, Selection *s, int axis)
@@ -114,11 +138,11 @@ static void measure(Lowering *lw, Selection *s, int axis)
              "an index must be a real number, a range, ':' or an array of real numbers, but "
              "this is %s",
              describe(lw, item));
-    if (item && is_array(item) && item->elem == ELEM_BOOL)
-        give_up(advised(lw, "test each element with 'if', or multiply by the mask"),
-                "it selects by a mask");
-    if (item && is_array(item) && long_axes(item) > 1)
-        give_up(lw, "it indexes by a matrix");
+    if (item && is_array(item) && long_axes(item) > 1 && s->indices.count > 1)
+        give_up(lw, "one of its indices is a matrix");
+    s->is_listed[axis] = item && is_array(item) && !is_mask(item) && !s->indices.is_range[axis];
+    if (is_mask(item))
+        item = s->indices.items[axis] = list_mask(lw, s, axis);
     s->is_slice |= !item || is_array(item);
     s->counts[axis] = !item            ? s->extents[axis]
                       : is_array(item) ? count_of(lw, item)
@@ -134,7 +158,7 @@ static Selection select_from(Lowering *lw, const Sym *base, const Indices *indic
     bool safe = lw->frame->on_device || (indices->safe && base->elem != ELEM_VALUE);
     AccessMode usual = safe ? ACCESS_SAFE : ACCESS_CHECKED;
     Selection s = {
-        force(lw, base), base->mode ? base->mode : usual, *indices, {0}, {0}, false, false};
+        .base = force(lw, base), .mode = base->mode ? base->mode : usual, .indices = *indices};
     const Sym *list = indices->items[0];
     if (indices->count == 1 && list && is_array(list) && is_numeric(list) &&
         !indices->is_range[0] && list->elem != ELEM_BOOL && is_position(lw, base, list))
@@ -148,6 +172,22 @@ static Selection select_from(Lowering *lw, const Sym *base, const Indices *indic
 static Node *in_range(Kernel *k, Node *index, Node *extent)
 {
     return node_pure(k, (Node){.kind = NODE_IN_RANGE, .elem = ELEM_BOOL, OPERANDS(index, extent)});
+}
+
+static void require_on_axis(Lowering *lw, const Selection *s, int axis, const Sym *index,
+                            Node *holds)
+{
+    Site site = {
+        .kind = SITE_MESSAGE,
+        .text = s->indices.count > 1
+                    ? arena_format(lw->arena,
+                                   "index {} is out of range for axis %d, whose size is {}", axis)
+                : node_is(s->extents[0], 1) ? "index {} is out of range for {} element"
+                                            : "index {} is out of range for {} elements"};
+    NodeList values = {0};
+    add_site_argument(lw, &site, &values, index);
+    add_site_argument(lw, &site, &values, sym_of(lw, s->extents[axis]));
+    require_at(lw, holds, site, values.items, values.count);
 }
 
 // `steps` says how far along each of the selection's indices the element is.
@@ -165,8 +205,11 @@ static Element locate(Lowering *lw, const Selection *s, Node **steps)
             continue;
         }
         Node *valid = NULL;
-        index[axis] = number_to_index(
-            lw, is_array(item) ? array_at_flat(lw, item, steps[axis]) : item, &valid);
+        item = is_array(item) ? array_at_flat(lw, item, steps[axis]) : item;
+        index[axis] = number_to_index(lw, item, &valid);
+        if (s->mode == ACCESS_CHECKED && !s->tested)
+            require_on_axis(lw, s, axis, item,
+                            s->is_slice ? in_range(k, index[axis], extent) : valid);
         if (access_remaps(s->mode)) {
             valid = node_binary(k, OP_AND, valid, in_range(k, node_int(k, 0), extent));
             index[axis] = node_pure(k, (Node){.kind = NODE_REMAP,
@@ -187,29 +230,49 @@ static Element locate(Lowering *lw, const Selection *s, Node **steps)
                      index,   access_remaps(s->mode)};
 }
 
-// Tests a checked slice before it is used: ranges by their ends, and lists as they are walked.
+typedef struct {
+    const Selection *selection;
+    int axis;
+} AxisTest;
+
+static const Sym *test_step(Lowering *lw, Node **step, const Sym *empty, const void *context)
+{
+    const AxisTest *test = context;
+    const Selection *s = test->selection;
+    const Sym *item = s->indices.items[test->axis];
+    item = is_array(item) ? array_at_flat(lw, item, step[0]) : item;
+    Node *valid = NULL;
+    Node *inside = in_range(lw->k, number_to_index(lw, item, &valid), s->extents[test->axis]);
+    require_on_axis(lw, s, test->axis, item, node_binary(lw->k, OP_OR, empty->nodes[0], inside));
+    return empty;
+}
+
+// Tests a checked slice before it is used. The first, second and last of each index settle a range,
+// and the interpreter names those first.
 static void test_slice(Lowering *lw, Selection *s)
 {
     Kernel *k = lw->k;
-    Node *empty = node_bool(k, false);
-    for (int axis = 0; axis < s->indices.count; axis++) {
-        const Sym *item = s->indices.items[axis];
-        if (s->mode != ACCESS_CHECKED || (item && is_array(item) && !s->indices.is_range[axis]))
+    if (s->mode != ACCESS_CHECKED)
+        return;
+    // A fused kernel has no loop to spare, so it tests a long list as it goes.
+    for (int axis = 0; lw->signature->fusion && axis < s->indices.count; axis++) {
+        if (s->is_listed[axis] && s->indices.items[axis]->kind != SYM_SMALL)
             return;
-        empty = node_binary(k, OP_OR, empty, node_with(k, OP_EQ, s->counts[axis], 0));
     }
-    for (int end = 0; end < 2 * s->indices.count; end++) {
-        int axis = end / 2;
+    Node *empty = node_bool(k, false);
+    for (int axis = 0; axis < s->indices.count; axis++)
+        empty = node_binary(k, OP_OR, empty, node_with(k, OP_EQ, s->counts[axis], 0));
+    for (int axis = 0; axis < s->indices.count; axis++) {
+        Node *last = node_with(k, OP_SUB, s->counts[axis], 1);
+        Node *picks[] = {node_int(k, 0), node_with(k, OP_MIN, last, 1), last};
+        const AxisTest test = {s, axis};
         const Sym *item = s->indices.items[axis];
-        if (!item || (is_number(item) && end % 2))
-            continue;
-        Node *step = end % 2 ? node_with(k, OP_SUB, s->counts[axis], 1) : node_int(k, 0);
-        Node *valid = NULL;
-        Node *index =
-            number_to_index(lw, is_array(item) ? array_at_flat(lw, item, step) : item, &valid);
-        require(lw, node_binary(k, OP_OR, empty, in_range(k, index, s->extents[axis])),
-                "index {} is out of range for axis {}, whose size is {}",
-                (Node *[]){index, node_int(k, axis), s->extents[axis]}, 3);
+        bool computed = item && (is_number(item) || s->indices.is_range[axis] ||
+                                 (s->is_listed[axis] && item->kind == SYM_SMALL));
+        for (int n = 0; computed && n < (is_number(item) ? 1 : COUNT(picks)); n++)
+            test_step(lw, &picks[n], sym_of(lw, empty), &test);
+        if (s->is_listed[axis])
+            fold_indices(lw, 1, &s->counts[axis], sym_of(lw, empty), test_step, &test);
     }
     s->tested = true;
 }
@@ -295,7 +358,12 @@ const Sym *read_indexed(Lowering *lw, const Sym *base, const Indices *indices)
         give_up(lw, "it slices a cell array");
     test_slice(lw, &s);
     lw->has_untested_slice |= !s.tested && s.mode == ACCESS_CHECKED;
-    return settle(lw, slice_of(lw, &s));
+    const Sym *slice = settle(lw, slice_of(lw, &s));
+    if (s.indices.count > 1 || !s.is_listed[0] || (which->rank <= 2 && long_axes(which) <= 1))
+        return slice;
+    Operand args[] = {{.sym = slice}, {.sym = which}};
+    args[1].sym = call_array_builtin(lw, "size", &(OperandList){args + 1, 1, 1});
+    return call_array_builtin(lw, "reshape", &(OperandList){args, 2, 2});
 }
 
 Element locate_element(Lowering *lw, const Sym *base, const Indices *indices)
@@ -399,6 +467,25 @@ static void match_source(Lowering *lw, Write *w)
             (Node *[]){given, count}, 2);
 }
 
+// An update repeats a source that has fewer axes than its slice. False if this one has not.
+static bool broadcast_source(Lowering *lw, Write *w)
+{
+    const Selection *s = w->selection;
+    const Sym *slice = slice_of(lw, s);
+    if (!s->is_slice || long_axes(w->source) >= long_axes(slice))
+        return false;
+    for (int axis = 0; axis < MAX_RANK; axis++) {
+        Node *extents[] = {node_int(lw->k, axis), extent_of(lw, slice, axis),
+                           extent_of(lw, w->source, axis)};
+        w->source_axis[axis] = node_is(extents[2], 1) ? -1 : axis;
+        if (w->source_axis[axis] >= 0)
+            require(lw, node_binary(lw->k, OP_EQ, extents[1], extents[2]),
+                    "the sizes of these arrays do not match: on axis {} they are {} and {}",
+                    extents, 3);
+    }
+    return true;
+}
+
 static bool needs_memory(const Selection *s)
 {
     bool fixed_places = true;
@@ -420,10 +507,7 @@ static void separate_operands(Lowering *lw, Selection *s, Write *w)
 {
     for (int axis = 0; axis < s->indices.count; axis++) {
         const Sym **item = &s->indices.items[axis];
-        bool is_list = *item && is_array(*item) && !s->indices.is_range[axis];
-        if (is_list && w->update && !lw->frame->on_device)
-            give_up(lw, "it updates a list of elements, which may repeat");
-        if (is_list && s->base->kind == SYM_MEMORY && may_read(lw, *item, s->base))
+        if (s->is_listed[axis] && s->base->kind == SYM_MEMORY && may_read(lw, *item, s->base))
             *item = materialise(lw, *item, NULL, (*item)->elem);
     }
     if (!is_array(w->source))
@@ -433,6 +517,25 @@ static void separate_operands(Lowering *lw, Selection *s, Write *w)
         return; // Its ownership of each element is tested instead.
     if (s->base->kind == SYM_MEMORY && may_read(lw, w->source, s->base))
         w->source = materialise(lw, w->source, NULL, w->source->elem);
+}
+
+static bool may_repeat(const Selection *s)
+{
+    for (int axis = 0; axis < s->indices.count; axis++) {
+        if (s->is_listed[axis] || (s->indices.is_range[axis] && access_remaps(s->mode)))
+            return true;
+    }
+    return false;
+}
+
+// Every element is read before any is stored, so that the last of a repeated index wins.
+static const Sym *updated_slice(Lowering *lw, const Selection *s, const Write *w)
+{
+    const Sym *old = settle(lw, slice_of(lw, s));
+    const Sym *source = w->source;
+    if (is_array(source) && long_axes(source) == long_axes(old) && source->rank != old->rank)
+        give_up(lw, "it updates a list of elements by an array of another shape");
+    return force(lw, apply_op(lw, *w->update, false, old, source));
 }
 
 const Sym *write_indexed(Lowering *lw, const Sym *base, const Indices *indices, const Sym *source,
@@ -453,9 +556,13 @@ const Sym *write_indexed(Lowering *lw, const Sym *base, const Indices *indices, 
     separate_operands(lw, &s, &w);
     if (s.is_slice)
         test_slice(lw, &s);
-    if (update && is_array(w.source) && known_count(w.source) == 1)
+    if (update && may_repeat(&s) && (is_local_array(base) || !lw->frame->on_device)) {
+        w.source = updated_slice(lw, &s, &w);
+        w.update = NULL;
+    }
+    if (w.update && is_array(w.source) && known_count(w.source) == 1)
         w.source = array_at_flat(lw, w.source, node_int(lw->k, 0));
-    if (is_array(w.source))
+    if (is_array(w.source) && !(w.update && broadcast_source(lw, &w)))
         match_source(lw, &w);
     bool small = s.base->kind == SYM_SMALL;
     if (lw->signature->fusion && !small) {

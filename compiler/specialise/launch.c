@@ -124,6 +124,8 @@ const Sym *lower_nested_launch(Lowering *lw, const OperandList *args, int wanted
         give_up(lw, "it launches a kernel");
     const Sym *kernel = args->count < 2 ? &sym_none : args->items[args->count - 1].sym;
     OperandList passed = {args->items + 1, args->count - 2, 0};
+    if (kernel->kind == SYM_EITHER)
+        give_up(lw, "it chooses the kernel of a nested launch as it runs");
     if (kernel->kind == SYM_FUNCTION && kernel->overload)
         kernel = choose_overload_for(lw, kernel, &passed);
     if (!kernel || kernel->kind != SYM_FUNCTION || kernel->function->kind != FUNCTION_KERNEL)

@@ -62,6 +62,9 @@ static Effect effect_of(Search *s, const Stmt *stmt)
                    : effect_of_target(s, stmt->expr->assign.target);
     if (stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_REPEAT)
         return effect_of_loop(s, stmt);
+    if (stmt->kind == STMT_DEFINE && stmt->define.overloads &&
+        same_variable(stmt->define.variable, s->variable))
+        return READS;
     if (stmt->kind == STMT_IF) {
         Effect then = effect_of_block(s, &stmt->branch.then, 0);
         Effect otherwise = effect_of_block(s, &stmt->branch.otherwise, 0);

@@ -19,8 +19,9 @@ enum { MAX_SMALL_COUNT = 64, MAX_UNROLLED_COUNT = 16, NO_ARRAY = -1 };
 typedef enum {
     SYM_NONE,
     SYM_NUMBER, // nodes: the value, or its real and imaginary parts.
-    // An `int` on some paths and a real on others. nodes: its value as a real, its value as an
-    // `int`, and which it is. The last two are dead unless it meets another integer.
+    // A number of type `elem` on some paths and of an earlier type on others, as after `s = 0` and
+    // `s += 0.5`. nodes: its value as an `elem`, and whether it is really its one member, which may
+    // be mixed too. All but the first are dead unless an operation tells the types apart.
     SYM_MIXED,
     SYM_SMALL,     // members: the elements.
     SYM_MEMORY,    // nodes: the address.
@@ -28,6 +29,7 @@ typedef enum {
     SYM_STATIC,    // `value` is null, a built-in or a type.
     SYM_TEXT,      // `text`; with members, the format of a sprintf that is not yet done.
     SYM_FUNCTION,  // members: the captures.
+    SYM_EITHER,    // members: the functions that it may be. nodes: which of them it is.
     SYM_RECORD,    // An instance made by the compiled code. members: the fields.
     SYM_OBJECT,    // One of the host's. nodes: the address of its fields.
     SYM_TUPLE,     // members: several results, or variadic arguments.
@@ -152,6 +154,7 @@ typedef struct {
     bool by_blocks;
     int nest_depth;             // How many loops of a parallel nest form the grid.
     LIST(PrivateHint) privates; // Variables whose arrays must be in memory, at least this wide.
+    InputVariables adopted;     // A loop gives these new arrays, so it starts with a local copy.
     LIST(const char *) stored_fields;
     Plan *plans; // By array; NULL until a first attempt is complete.
     int plan_count;
@@ -233,6 +236,8 @@ bool attempt(Lowering *lw, void (*body)(Lowering *lw, void *context), void *cont
 // Registers a site at the current place.
 int add_site(Lowering *lw, Site site);
 void require_at(Lowering *lw, Node *holds, Site site, Node **values, int count);
+// Makes a number, a short vector or a text an argument of the site. False if it is none of these.
+bool add_site_argument(Lowering *lw, Site *site, NodeList *values, const Sym *sym);
 void require(Lowering *lw, Node *holds, const char *message, Node **values, int count);
 // Leaves after a failure that has been reported.
 void stop(Lowering *lw);
@@ -269,11 +274,16 @@ InputPath *path_extend(Lowering *lw, const InputPath *path, int step);
 
 // A form that can hold both; its nodes mean nothing.
 const Sym *shape_join(Lowering *lw, const Sym *a, const Sym *b);
+// Whether two values agree in all but their nodes and members.
+bool same_outline(const Sym *a, const Sym *b);
 bool same_shape(const Sym *a, const Sym *b);
 const Sym *conform(Lowering *lw, const Sym *sym, const Sym *shape);
 // The nodes of a value that can differ between values of its shape.
 NodeList leaves_of(Lowering *lw, const Sym *sym);
 const Sym *with_leaves(Lowering *lw, const Sym *shape, Node *const *leaves);
+// The value that one path gives to a choice, whose paths all leave an array in `slots`.
+const Sym *choice_value(Lowering *lw, const Sym *value, Slots *slots);
+const Sym *choice_close(Lowering *lw, Merge *merge);
 const Sym *sym_select(Lowering *lw, Node *condition, const Sym *then, const Sym *otherwise);
 void merge_open(Lowering *lw, Merge *merge);
 void merge_break(Lowering *lw, Merge *merge, const Sym *value);
@@ -287,6 +297,31 @@ void restore_cells(Lowering *lw, const Sym **saved, int count);
 // Runs `body` under a condition, in a branch that ends at `merge` unless it has left already.
 typedef const Sym *Arm(Lowering *lw, const void *context);
 void merge_arm(Lowering *lw, Merge *merge, Node *condition, Arm *body, const void *context);
+
+// either.c
+
+bool is_function(const Sym *sym);
+// Whether the host's objects can be reached through it. Their fields may be read ahead of a test,
+// so such a value cannot be left undefined on some paths.
+bool holds_object(const Sym *sym);
+const Sym *join_functions(Lowering *lw, const Sym *a, const Sym *b);
+const Sym *conform_to_either(Lowering *lw, const Sym *sym, const Sym *shape);
+
+// mixed.c
+
+const Sym *join_numbers(Lowering *lw, const Sym *a, const Sym *b);
+const Sym *conform_to_mixed(Lowering *lw, const Sym *sym, const Sym *shape);
+// The number on the paths where it has the type `elem`; NULL for NULL.
+const Sym *widest_case(Lowering *lw, const Sym *number);
+// 1 more than the type that a number, or the elements of an array, have on the path taken.
+Node *type_code(Lowering *lw, const Sym *sym);
+// Whether the number's type makes no difference to its promotion with `other`.
+bool promotes_alike(const Sym *number, Elem other);
+const Sym *mixed_to(Lowering *lw, const Sym *number, Elem elem, Narrowing narrowing);
+const Sym *mixed_op(Lowering *lw, Op op, const Sym *a, const Sym *b);
+// NULL if no operand's type makes a difference.
+const Sym *mixed_multiply_add(Lowering *lw, MultiplyAdd form, const Sym *a, const Sym *b,
+                              const Sym *c);
 
 // number.c and complex.c
 
@@ -321,6 +356,8 @@ const Sym *array_at_flat(Lowering *lw, const Sym *array, Node *position);
 Node *offset_of(Lowering *lw, Node *const *index, Node *const *extents, int count);
 // A copy in private memory. `slots` may be NULL for a temporary.
 const Sym *materialise(Lowering *lw, const Sym *array, Slots *slots, Elem elem);
+// The row-major positions at which a mask holds, as a vector.
+const Sym *true_positions(Lowering *lw, const Sym *mask);
 // Anything but a lazy array.
 const Sym *force(Lowering *lw, const Sym *sym);
 const Sym *reserve_array(Lowering *lw, const Sym *shape, Slots *slots, Space space, bool zeroed);
@@ -432,6 +469,8 @@ const Sym *call_type(Lowering *lw, const TypeSpec *spec, const OperandList *args
 int cell_of(Lowering *lw, const Variable *variable);
 // What the variable holds, which may be nothing.
 const Sym *peek_variable(Lowering *lw, const Variable *variable);
+// Gives up if what the variable holds may have been left by another iteration of a parallel loop.
+void refuse_carried(Lowering *lw, const Variable *variable, const Sym *held);
 const Sym *read_variable(Lowering *lw, const Variable *variable);
 // Gives a variable its own array where it needs one.
 void bind_variable(Lowering *lw, const Variable *variable, const Sym *value);
@@ -523,6 +562,8 @@ const Sym *input_at(Lowering *lw, int input);
 int first_variable_input(const Lowering *lw);
 void lower_host_loop(Lowering *lw);
 void enter_loop_frame(Lowering *lw);
+// Starts again if the variable brings an array into the loop that is not yet adopted.
+void adopt_if_input(Lowering *lw, const Variable *variable);
 // What is left of the loop's own range.
 SymRange remaining_range(Lowering *lw);
 // Whether the signature's variable `n` has changed and may be read afterwards.

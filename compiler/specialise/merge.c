@@ -8,27 +8,6 @@ static const Sym *changes_type(Lowering *lw)
     return sym_opaque(lw, "has different types on different paths");
 }
 
-static const Sym *number_shape(Lowering *lw, Elem elem, bool mixed)
-{
-    Kernel *k = lw->k;
-    if (!mixed)
-        return number_to(lw, sym_int(lw, 0), elem, NARROW_SATURATE);
-    return sym_new(lw, (Sym){.kind = SYM_MIXED,
-                             .elem = elem,
-                             .node_count = 3,
-                             .nodes = {node_real(k, elem, 0), node_int(k, 0), node_bool(k, true)}});
-}
-
-static const Sym *join_numbers(Lowering *lw, const Sym *a, const Sym *b)
-{
-    if (a->kind == b->kind && a->elem == b->elem)
-        return a;
-    Elem elem = elem_promote(a->elem, b->elem);
-    bool may_be_int =
-        a->kind == SYM_MIXED || b->kind == SYM_MIXED || a->elem <= ELEM_I32 || b->elem <= ELEM_I32;
-    return number_shape(lw, elem, may_be_int && elem_is_real(elem));
-}
-
 // `b` may be a number, which then stands for each member.
 static const Sym *join_members(Lowering *lw, const Sym *a, const Sym *b)
 {
@@ -52,8 +31,7 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-// Whether two values of one kind agree in all but their nodes and members.
-static bool same_outline(const Sym *a, const Sym *b)
+bool same_outline(const Sym *a, const Sym *b)
 {
     if (a->kind != b->kind || a->member_count != b->member_count || a->mode != b->mode)
         return false;
@@ -87,8 +65,7 @@ static const Sym *join_unassigned(Lowering *lw, const Sym *a, const Sym *b)
     const Sym *x = a->kind == SYM_MAYBE ? a->members[0] : a;
     const Sym *y = b->kind == SYM_MAYBE ? b->members[0] : b;
     const Sym *value = x->kind == SYM_NONE ? y : y->kind == SYM_NONE ? x : shape_join(lw, x, y);
-    // An object's fields may be read ahead of the test, so its address has to be real.
-    if (value->kind == SYM_OPAQUE || value->kind == SYM_OBJECT || value->kind == SYM_LAZY)
+    if (value->kind == SYM_OPAQUE || holds_object(value) || value->kind == SYM_LAZY)
         return value->kind == SYM_OPAQUE ? value : sym_opaque(lw, "may have no value");
     const Sym **members = sym_members(lw, 1);
     members[0] = value;
@@ -125,6 +102,8 @@ const Sym *shape_join(Lowering *lw, const Sym *a, const Sym *b)
         return join_members(lw, a, b);
     if (lw->frame->on_device && b->kind == SYM_SMALL && is_number(a))
         return join_members(lw, b, a);
+    if (is_function(a) && is_function(b) && (a->kind == SYM_EITHER || !same_outline(a, b)))
+        return join_functions(lw, a, b);
     if (!same_outline(a, b))
         return is_array(a) && is_array(b) ? join_arrays(lw, a, b) : changes_type(lw);
     Sym *joined = sym_new(lw, *join_members(lw, a, b));
@@ -180,18 +159,6 @@ const Sym *with_leaves(Lowering *lw, const Sym *shape, Node *const *leaves)
     return take_leaves(lw, shape, &leaves);
 }
 
-static const Sym *conform_to_mixed(Lowering *lw, const Sym *sym, const Sym *shape)
-{
-    Sym *mixed = sym_new(lw, *shape);
-    bool is_int = sym->kind == SYM_NUMBER && sym->elem <= ELEM_I32;
-    mixed->nodes[0] = number_node(lw, sym, shape->elem);
-    mixed->nodes[1] = is_int ? number_node(lw, sym, ELEM_I32) : node_int(lw->k, 0);
-    mixed->nodes[2] = node_bool(lw->k, is_int);
-    if (sym->kind == SYM_MIXED)
-        memcpy(&mixed->nodes[1], &sym->nodes[1], 2 * sizeof(Node *));
-    return mixed;
-}
-
 static const Sym *conform_to_maybe(Lowering *lw, const Sym *sym, const Sym *shape)
 {
     if (sym->kind == SYM_NONE) {
@@ -216,6 +183,8 @@ const Sym *conform(Lowering *lw, const Sym *sym, const Sym *shape)
         return conform_to_maybe(lw, sym, shape);
     if (shape->kind == SYM_MIXED)
         return conform_to_mixed(lw, sym, shape);
+    if (shape->kind == SYM_EITHER)
+        return conform_to_either(lw, sym, shape);
     if (shape->kind == SYM_NUMBER)
         return number_to(lw, sym, shape->elem, NARROW_WRAP);
     Sym *conformed = sym_new(lw, is_number(sym) ? *shape : *sym);
@@ -328,6 +297,23 @@ const Sym *merge_close(Lowering *lw, Merge *merge)
     for (int cell = 0; cell < merge->cell_count; cell++)
         lw->values.items[cell] = merge_column(lw, merge, cell);
     return merge_column(lw, merge, merge->cell_count);
+}
+
+const Sym *choice_value(Lowering *lw, const Sym *value, Slots *slots)
+{
+    lw->made_alias |= value->held && !lw->frame->on_device;
+    bool in_scratch = is_local_array(value) && value->kind != SYM_SMALL;
+    return in_scratch ? materialise(lw, value, slots, value->elem) : value;
+}
+
+const Sym *choice_close(Lowering *lw, Merge *merge)
+{
+    const Sym *value = merge_close(lw, merge);
+    if (!value)
+        diverge(lw);
+    if (value->kind == SYM_OPAQUE || value->kind == SYM_MAYBE)
+        give_up(lw, "the two sides of this choice have different types");
+    return value;
 }
 
 typedef struct {

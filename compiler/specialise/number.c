@@ -91,26 +91,11 @@ static Node *to_integer(Lowering *lw, Node *x, Elem elem, Narrowing narrowing)
     return wrap_integer(k, x, elem);
 }
 
-static const Sym *mixed_as_real(Lowering *lw, const Sym *sym)
-{
-    return sym && sym->kind == SYM_MIXED ? sym_of(lw, sym->nodes[0]) : sym;
-}
-
-static const Sym *mixed_as_int(Lowering *lw, const Sym *sym)
-{
-    return sym && sym->kind == SYM_MIXED ? sym_of(lw, sym->nodes[1]) : sym;
-}
-
 const Sym *number_to(Lowering *lw, const Sym *number, Elem elem, Narrowing narrowing)
 {
     Kernel *k = lw->k;
-    if (number->kind == SYM_MIXED) {
-        const Sym *real = number_to(lw, mixed_as_real(lw, number), elem, narrowing);
-        if (elem_part(elem) == number->elem || elem == ELEM_BOOL)
-            return real;
-        return sym_select(lw, number->nodes[2],
-                          number_to(lw, mixed_as_int(lw, number), elem, narrowing), real);
-    }
+    if (number->kind == SYM_MIXED)
+        return mixed_to(lw, number, elem, narrowing);
     if (number->elem == elem)
         return number;
     Node *x = number->nodes[0];
@@ -137,9 +122,11 @@ Node *number_to_index(Lowering *lw, const Sym *number, Node **valid)
     if (elem_is_complex(number->elem))
         fail(lw, "an index must be a real number, but this is %s", describe(lw, number));
     if (number->kind == SYM_MIXED) {
-        Node *real = number_to_index(lw, mixed_as_real(lw, number), valid);
-        *valid = node_binary(k, OP_OR, *valid, number->nodes[2]);
-        return node_select(k, number->nodes[2], number->nodes[1], real);
+        Node *narrower_valid = NULL;
+        Node *narrower = number_to_index(lw, number->members[0], &narrower_valid);
+        Node *widest = number_to_index(lw, widest_case(lw, number), valid);
+        *valid = node_select(k, number->nodes[1], narrower_valid, *valid);
+        return node_select(k, number->nodes[1], narrower, widest);
     }
     Node *x = number->nodes[0];
     *valid = number->elem <= ELEM_I32 ? node_bool(k, true) : fits(k, x, ELEM_I32);
@@ -316,27 +303,11 @@ OpTyping typing_of(Lowering *lw, Op op, const Sym *a, const Sym *b)
     fail(lw, "cannot apply '%s' to %s", spelling, describe(lw, a));
 }
 
-static bool is_never_int(const Sym *sym)
+static Node *operand_node(Lowering *lw, const Sym *number, Elem elem)
 {
-    return sym && sym->kind == SYM_NUMBER && !elem_is_integer(sym->elem);
-}
-
-static Node *both_are_ints(Kernel *k, const Sym *a, const Sym *b)
-{
-    Node *first = a->kind == SYM_MIXED ? a->nodes[2] : node_bool(k, true);
-    return b && b->kind == SYM_MIXED ? node_binary(k, OP_AND, first, b->nodes[2]) : first;
-}
-
-static const Sym *mixed_op(Lowering *lw, Op op, const Sym *a, const Sym *b)
-{
-    const Sym *whole_a = mixed_as_int(lw, a);
-    const Sym *whole_b = mixed_as_int(lw, b);
-    Elem elem = typing_of(lw, op, whole_a, whole_b).operand;
-    const Sym *real = number_op(lw, op, mixed_as_real(lw, a), mixed_as_real(lw, b));
-    bool indifferent = elem == ELEM_BOOL || elem_part(elem) == (a->kind == SYM_MIXED ? a : b)->elem;
-    if (indifferent)
-        return real;
-    return sym_select(lw, both_are_ints(lw->k, a, b), number_op(lw, op, whole_a, whole_b), real);
+    return number_to(lw, number, elem,
+                     elem_is_integer(number->elem) ? NARROW_WRAP : NARROW_SATURATE)
+        ->nodes[0];
 }
 
 const Sym *number_op(Lowering *lw, Op op, const Sym *a, const Sym *b)
@@ -349,9 +320,8 @@ const Sym *number_op(Lowering *lw, Op op, const Sym *a, const Sym *b)
         return whole_power(lw, number_to(lw, a, elem, NARROW_WRAP), b);
     if (elem_is_complex(elem))
         return complex_op(lw, op, elem, a, b);
-    Node *x = number_to(lw, a, elem, is_never_int(a) ? NARROW_SATURATE : NARROW_WRAP)->nodes[0];
-    Node *y = b ? number_to(lw, b, elem, is_never_int(b) ? NARROW_SATURATE : NARROW_WRAP)->nodes[0]
-                : NULL;
+    Node *x = operand_node(lw, a, elem);
+    Node *y = b ? operand_node(lw, b, elem) : NULL;
     if (op == OP_COMPLEX && y)
         return sym_complex(lw, x, y);
     if (op == OP_CIS)
@@ -367,11 +337,9 @@ const Sym *number_multiply_add(Lowering *lw, MultiplyAdd form, const Sym *a, con
                                const Sym *c)
 {
     Kernel *k = lw->k;
-    if ((a->kind == SYM_MIXED || b->kind == SYM_MIXED) && !is_never_int(a) && !is_never_int(b))
-        return sym_select(
-            lw, both_are_ints(k, a, b),
-            number_multiply_add(lw, form, mixed_as_int(lw, a), mixed_as_int(lw, b), c),
-            number_multiply_add(lw, form, mixed_as_real(lw, a), mixed_as_real(lw, b), c));
+    const Sym *by_cases = mixed_multiply_add(lw, form, a, b, c);
+    if (by_cases)
+        return by_cases;
     Elem elem = elem_promote(a->elem, b->elem);
     if (elem_is_real(elem) && elem_promote(elem, c->elem) == elem) {
         Node *x = number_node(lw, a, elem);

@@ -259,8 +259,7 @@ Node *truth_of(Lowering *lw, const Sym *sym)
         Operand operand = {.sym = sym};
         return call_reduction(lw, "all", &(OperandList){&operand, 1, 1}, 1)->nodes[0];
     }
-    if (is_null(sym) || sym->kind == SYM_OBJECT || sym->kind == SYM_RECORD ||
-        sym->kind == SYM_FUNCTION)
+    if (is_null(sym) || sym->kind == SYM_OBJECT || sym->kind == SYM_RECORD || is_function(sym))
         return node_bool(lw->k, !is_null(sym));
     give_up(lw, "it uses %s as a condition", describe(lw, sym));
 }

@@ -50,7 +50,7 @@ typedef struct {
     const Variable *variable;
     int updates, mentions;
     Op op;
-    bool mixes_ops;
+    bool mixes_ops, rebinds;
 } Census;
 
 static bool count_uses(Walker *walker, Expr **slot)
@@ -66,16 +66,19 @@ static bool count_uses(Walker *walker, Expr **slot)
     Op op = update.op == OP_SUB ? OP_ADD : update.op;
     census->mixes_ops |= census->updates++ > 0 && op != census->op;
     census->op = op;
+    census->rebinds |= !expr->assign.compound && !expr->assign.absorbs;
     census->mentions -= expr->assign.compound && !expr->assign.absorbs ? 1 : 2;
     return true;
 }
 
-static bool is_accumulator(const Stmt *loop, const Variable *variable)
+// An array accumulates only in place: `v = v + x` makes a new one.
+static bool is_accumulator(const Stmt *loop, const Variable *variable, const Sym *value)
 {
     Census census = {.variable = variable};
     walk_block(&(Walker){count_uses, NULL, &census}, &loop->loop.body);
     Op op = census.op;
-    return census.updates > 0 && census.mentions == 0 && !census.mixes_ops &&
+    return (is_number(value) || (is_numeric(value) && !census.rebinds)) && census.updates > 0 &&
+           census.mentions == 0 && !census.mixes_ops &&
            !same_variable(loop->loop.variable, variable) &&
            (op == OP_ADD || op == OP_MUL || op == OP_MIN || op == OP_MAX);
 }
@@ -84,7 +87,7 @@ void accumulate_variable(Lowering *lw, const Expr *assign, Op op, const Sym *val
 {
     const Variable *variable = assign->assign.target->variable;
     const Sym *shared = peek_variable(lw, variable);
-    if (!is_number(value) || value->kind == SYM_MIXED)
+    if (!is_number(value) || !promotes_alike(value, shared->elem))
         give_up(advised(lw, "start it with the type that it ends with, such as 0.0"),
                 "'%s' changes its type as it accumulates", variable->name);
     Elem elem = elem_promote(shared->elem, value->elem);
@@ -92,12 +95,15 @@ void accumulate_variable(Lowering *lw, const Expr *assign, Op op, const Sym *val
                       (!assign->assign.earlier_type || elem == shared->elem);
     for (int n = 0; n < lw->contract.totals.count; n++) {
         const Total *total = &lw->contract.totals.items[n];
-        consistent &=
-            total->array != NO_ARRAY || total->input != shared->cell || total->elem == elem;
+        consistent &= total->array != NO_ARRAY || total->input != shared->cell ||
+                      total->offset == TOTAL_UPDATED || total->elem == elem;
     }
     if (!consistent)
         give_up(advised(lw, "start it with the type that it ends with, such as 0.0"),
                 "'%s' changes its type as it accumulates", variable->name);
+    if (elem != shared->elem)
+        accumulate(lw, (Total){NO_ARRAY, shared->cell, TOTAL_UPDATED, ELEM_I32, OP_MAX},
+                   node_bool(lw->k, true), node_int(lw->k, 1));
     value = number_to(lw, value, elem, NARROW_WRAP);
     value = op == OP_SUB ? number_op(lw, OP_NEG, value, NULL) : value;
     for (int part = 0; part < value->node_count; part++)
@@ -115,7 +121,7 @@ static void privatise_variables(Lowering *lw, const Stmt *loop, int axis)
         const Sym **value = &lw->values.items[cell];
         if ((*value)->kind == SYM_SHARED || !is_assigned_in(loop, variable))
             continue;
-        if (axis == 0 && is_accumulator(loop, variable) && is_numeric(*value)) {
+        if (axis == 0 && is_accumulator(loop, variable, *value)) {
             if (is_number(*value))
                 *value = sym_new(lw, (Sym){.kind = SYM_SHARED,
                                            .elem = (*value)->elem,
@@ -161,8 +167,11 @@ static void lower_level(Lowering *lw, void *context)
     k->extents[axis] = node_convert(k, range.count, ELEM_I64);
     Node *position = node_pure(k, (Node){.kind = NODE_POSITION, .elem = ELEM_I32, .index = axis});
     const Sym *element = range_at(lw, &range, position);
-    lw->axis_values[axis] = element->nodes[0];
-    lw->axis_steps[axis] = range.step->nodes[0];
+    // Constants fold into an index, which then holds the position but no longer the element.
+    bool folds =
+        range.first->nodes[0]->kind == NODE_CONSTANT && range.step->nodes[0]->kind == NODE_CONSTANT;
+    lw->axis_values[axis] = folds ? position : element->nodes[0];
+    lw->axis_steps[axis] = folds ? node_int(k, 1) : range.step->nodes[0];
     bind_variable(lw, loop->loop.variable, element);
     bool is_last = axis == k->rank - 1;
     const StmtList *body = &loop->loop.body;
@@ -258,6 +267,8 @@ static void export_last_values(Lowering *lw)
         bool sometimes = value->kind == SYM_MAYBE;
         if (sometimes && value->members[0]->kind == SYM_MEMORY)
             give_up(lw, "'%s' is an array that only some iterations assign", variable->name);
+        // Its types share a word, so that lanes could leave parts of different numbers there.
+        k->one_lane |= sometimes && value->members[0]->kind == SYM_MIXED;
         export_value(lw, first_variable_input(lw) + n, variable->name, value,
                      sometimes ? node_bool(k, true) : is_last_position(k));
     }

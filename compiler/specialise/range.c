@@ -86,8 +86,10 @@ SymRange lower_range(Lowering *lw, const Expr *expr)
             "the step of a range cannot be zero; it is written in the middle, as in "
             "first..step..last",
             NULL, 0);
-    if ((first->kind == SYM_MIXED || step->kind == SYM_MIXED) && !lw->frame->on_device)
-        give_up(lw, "this range is of integers on some paths and of reals on others");
+    bool varies = first->kind == SYM_MIXED || step->kind == SYM_MIXED ||
+                  (last->kind == SYM_MIXED && elem_is_integer(last->elem));
+    if (varies && !lw->frame->on_device)
+        give_up(lw, "the type of this range differs from path to path");
     SymRange range = elem_is_integer(first->elem) && elem_is_integer(step->elem)
                          ? integer_range(lw, first, step, last)
                          : real_range(lw, first, step, last);

@@ -94,6 +94,12 @@ static const Sym *reduce_on_grid(Lowering *lw, const Folding *r)
     return fold_on_grid(lw, axes_of(r->source), r->source->extents, total_step, r);
 }
 
+static const Sym *narrowed_if_it_fits(Lowering *lw, const Sym *total)
+{
+    const Sym *narrowed = number_to(lw, total, ELEM_I32, NARROW_WRAP);
+    return sym_select(lw, number_op(lw, OP_EQ, narrowed, total)->nodes[0], narrowed, total);
+}
+
 static const Sym *reduce(Lowering *lw, const Folding *r)
 {
     if (r->axis < 0 && is_at_root(lw))
@@ -102,7 +108,9 @@ static const Sym *reduce(Lowering *lw, const Folding *r)
     Elem elem = total_type(lw, r);
     bool adds = r->kind->op == OP_ADD || r->kind->op == OP_MUL;
     // The interpreter widens a host's integer sum when it must, and adds many reals in 64 bits.
-    if (adds && elem_is_integer(elem) && r->source->elem != ELEM_BOOL && !lw->frame->on_device)
+    bool is_exact =
+        adds && elem_is_integer(elem) && r->source->elem != ELEM_BOOL && !lw->frame->on_device;
+    if (is_exact && (elem != ELEM_I32 || r->kind->op != OP_ADD || r->other || r->axis >= 0))
         give_up(lw, "the type of this sum depends on whether it fits an int");
     if (is_extreme(r->kind))
         require(lw, node_with(lw->k, OP_GT, count, 0),
@@ -110,14 +118,17 @@ static const Sym *reduce(Lowering *lw, const Folding *r)
                 0);
     bool few = count->kind == NODE_CONSTANT && count->constant.integer <= MAX_SMALL_COUNT;
     Elem wide = adds && !few && !elem_is_integer(elem) ? elem_promote(elem, ELEM_F64) : elem;
+    wide = is_exact ? ELEM_I64 : wide;
     const Sym *total = fold_indices(lw, r->axis < 0 ? axes_of(r->source) : 1,
                                     r->source->extents + (r->axis < 0 ? 0 : r->axis),
                                     identity_for(lw, r->kind, wide), reduce_step, r);
+    if (is_exact)
+        total = narrowed_if_it_fits(lw, total);
     if (r->kind->averages)
         total = number_op(lw, OP_DIV, total, sym_of(lw, count));
     if (r->kind->op == OP_ADD && !few && !r->kind->averages)
         total = number_op(lw, OP_ADD, total, sym_int(lw, 0)); // An empty sum is a positive zero.
-    return wide == elem ? total : number_to(lw, total, elem, NARROW_SATURATE);
+    return wide == elem || is_exact ? total : number_to(lw, total, elem, NARROW_SATURATE);
 }
 
 static const Sym *reduced_at(Lowering *lw, const Sym *array, Node **index)

@@ -13,14 +13,15 @@ typedef struct {
 } TraceEntry;
 
 typedef enum {
-    SITE_MESSAGE, // `text`, in which each `{}` stands for the next value if there are any.
+    SITE_MESSAGE, // `text`, in which each `{}` stands for the next argument if there are any.
     SITE_INDEX,   // The values are indices and then as many extents.
     SITE_BUILTIN, // A call of `builtin`, which gives the failure or has an effect.
 } SiteKind;
 
 typedef struct {
-    const char *text; // If NULL, the argument is the next value, a number of type `elem`.
-    Elem elem;
+    const char *text; // If NULL, the argument is in the next values.
+    Elem elem;        // ELEM_VALUE if they are its type, and it as an integer and as a real.
+    int length;       // Of a vector; 0 for a number.
 } SiteArgument;
 
 // A place where compiled code turns to the runtime.
@@ -46,13 +47,18 @@ typedef struct {
     bool used, written;
     Elem widest_store; // A loose array must be widened for this first; ELEM_BOOL if nothing is.
     bool is_target;    // It is only added to, through Tile.targets.
+    bool adopted;      // It must have no other reference, and be as loose as an operator's result.
 } InputArray;
+
+// A total that comes before those of a variable whose type they change. It is positive if any
+// iteration updated the variable.
+enum { TOTAL_UPDATED = -1 };
 
 // Where the total of one of the kernel's accumulators goes.
 typedef struct {
     int array; // Or -1 for the variable that `input` names.
     int input;
-    int64_t offset; // In real parts.
+    int64_t offset; // In real parts, or TOTAL_UPDATED.
     Elem elem;
     Op op;
 } Total;

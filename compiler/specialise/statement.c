@@ -48,14 +48,28 @@ static void lower_match(Lowering *lw, const Stmt *stmt)
     merge_close(lw, &merge);
 }
 
+static const Sym *overloads_without(Lowering *lw, const Sym *overloads, const Function *function)
+{
+    if (!overloads || overloads->function == function)
+        return overloads ? overloads->overload : NULL;
+    Sym *kept = sym_new(lw, *overloads);
+    kept->overload = overloads_without(lw, overloads->overload, function);
+    return kept->overload == overloads->overload ? overloads : kept;
+}
+
+// A definition that runs again replaces itself, and keeps the other overloads.
 static void lower_define(Lowering *lw, const Stmt *stmt)
 {
     Sym *closure = sym_new(lw, *lower_closure(lw, stmt->define.function));
-    const Sym *earlier = peek_variable(lw, stmt->define.variable);
-    if (stmt->define.overloads && lw->signature->loop && !lw->frame->caller)
-        give_up(lw, "each iteration adds to the overloads of '%s'", stmt->define.variable->name);
-    if (stmt->define.overloads && earlier->kind == SYM_FUNCTION)
-        closure->overload = earlier->function == closure->function ? earlier->overload : earlier;
+    const Sym *earlier = &sym_none;
+    if (stmt->define.overloads) {
+        earlier = peek_variable(lw, stmt->define.variable);
+        refuse_carried(lw, stmt->define.variable, earlier);
+    }
+    if (earlier->kind == SYM_EITHER || earlier->kind == SYM_MAYBE || earlier->kind == SYM_OPAQUE)
+        give_up(lw, "the overloads of '%s' differ from path to path", stmt->define.variable->name);
+    if (earlier->kind == SYM_FUNCTION)
+        closure->overload = overloads_without(lw, earlier, closure->function);
     bind_variable(lw, stmt->define.variable, closure);
 }
 

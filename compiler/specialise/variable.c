@@ -67,14 +67,19 @@ static const Sym *read_shared(Lowering *lw, const Variable *variable, const Sym 
     return shared->rank == 0 ? array_at_flat(lw, array, node_int(lw->k, 0)) : array;
 }
 
-const Sym *read_variable(Lowering *lw, const Variable *variable)
+void refuse_carried(Lowering *lw, const Variable *variable, const Sym *held)
 {
-    const Sym *sym = peek_variable(lw, variable);
-    if ((sym->kind == SYM_NONE || sym->kind == SYM_MAYBE) && variable->storage != STORAGE_CAPTURE &&
-        lw->cells.items[cell_of(lw, variable)].carried)
+    if ((held->kind == SYM_NONE || held->kind == SYM_MAYBE) &&
+        variable->storage != STORAGE_CAPTURE && lw->cells.items[cell_of(lw, variable)].carried)
         give_up(advised(lw, "assign it before each iteration reads it; a total may be updated only "
                             "by one of +, *, min and max"),
                 "'%s' may hold what an earlier iteration left in it", variable->name);
+}
+
+const Sym *read_variable(Lowering *lw, const Variable *variable)
+{
+    const Sym *sym = peek_variable(lw, variable);
+    refuse_carried(lw, variable, sym);
     if (sym->kind == SYM_NONE && variable->fallback)
         return lower_expr(lw, variable->fallback);
     if (sym->kind == SYM_NONE)
@@ -88,8 +93,10 @@ const Sym *read_variable(Lowering *lw, const Variable *variable)
         require(lw, sym->nodes[0], arena_format(lw->arena, UNASSIGNED, variable->name), NULL, 0);
         sym = sym->members[0];
     }
-    if (sym->kind == SYM_OPAQUE && sym->rank > 0)
+    if (sym->kind == SYM_OPAQUE && sym->rank > 0) {
+        adopt_if_input(lw, variable);
         retry_in_memory(lw, variable, sym->elem);
+    }
     if (sym->kind == SYM_OPAQUE)
         give_up(lw, "'%s' %s", variable->name, sym->text);
     return sym->kind == SYM_SHARED ? read_shared(lw, variable, sym) : sym;

@@ -1,0 +1,30 @@
+% Arrays of class instances, and complex elements that many positions update.
+type body : mutable class
+    mass : scalar
+    place : vec2
+    hits : int
+end
+
+function [moment : scalar] = __kernel__ weigh(bodies : vec[body], pos : int)
+    b = bodies[pos]
+    moment += b.mass * b.place[1]
+    b.hits = pos
+    b.place[0] = -b.mass
+    bodies[0].mass += 0
+end
+
+bodies = vec[body](20)
+for k = 0..19
+    bodies[k] = body(mass:=k, place:=[0.0, 2])
+end
+print parallel_do(20, bodies, weigh), " ", bodies[7].hits, " ", bodies[7].place
+% expect: 380 7 [-7, 2]
+
+function [] = __kernel__ turn(z : cvec, pos : int)
+    z[mod(pos, 2)] *= 1i
+    z[2] += 1 - 1i
+end
+
+z = complex([1, 2, 0], 0)
+parallel_do(40002, z, turn)
+print z == [1i, 2i, 40002 - 40002i]    % expect: [1, 1, 1]

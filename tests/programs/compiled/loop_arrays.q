@@ -1,0 +1,61 @@
+% Array variables that a loop updates or replaces.
+function p = orbit(steps)
+    p = [1.0, 0]
+    v = [0.0, 1]
+    {!serial for}
+    for k = 1..steps
+        v = v - 0.125 * p
+        p = p + 0.125 * v
+    end
+end
+
+function x = relax(n)
+    x = ones(n)
+    {!serial for}
+    for k = 1..5
+        x = 0.5 * x + k
+    end
+end
+
+% stats[cpu]: native_calls >= 2
+print orbit(2)    % expect: [0.95336914, 0.24804688]
+print relax(6)    % expect: [8.09375, 8.09375, 8.09375, 8.09375, 8.09375, 8.09375]
+
+% A new array leaves the other names of the old one alone.
+sums = zeros(3)
+start = sums
+{!parallel for}
+for k = 1..10
+    sums = sums + k
+end
+print sums, start    % expect: [55, 55, 55][0, 0, 0]
+
+% An update is in place only while it keeps the type and the size.
+counts = vec[int](3)
+first = counts
+{!parallel for}
+for k = 1..10
+    counts += 0.5
+end
+print counts, first    % expect: [5, 5, 5][0, 0, 0]
+
+power = eye(2)
+{!parallel for}
+for k = 1..10
+    power *= [[1, 1], [0, 1]]
+end
+print power    % expect: [[1, 10], [0, 1]]
+
+% A closure captures what the iteration before left.
+function total = lagged(n)
+    total = 0
+    last = 0
+    {!parallel for}
+    for k = 1..n
+        previous = () -> last
+        total += previous()
+        last = k
+    end
+end
+
+print lagged(10)    % expect: 45
