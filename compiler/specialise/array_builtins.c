@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { USUAL_SPACED_COUNT = 100 };
+
 static const Sym *numeric_argument(Lowering *lw, const OperandList *args, int n)
 {
     const Sym *sym = args->items[n].sym;
@@ -119,11 +121,12 @@ static const Sym *call_linspace(Lowering *lw, const OperandList *args)
     const Sym **ends = sym_members(lw, 2);
     for (int n = 0; n < 2; n++) {
         ends[n] = args->items[n].sym;
-        if (args->count != 3 || !is_number(ends[n]) || elem_is_complex(ends[n]->elem))
+        if (!is_number(ends[n]) || elem_is_complex(ends[n]->elem))
             give_up(lw, "it calls 'linspace' in this form");
     }
-    Node *count[MAX_RANK];
-    read_sizes(lw, args, 2, count);
+    Node *count[MAX_RANK] = {node_int(lw->k, USUAL_SPACED_COUNT)};
+    if (args->count > 2)
+        read_sizes(lw, args, 2, count);
     Sym shape = {.kind = SYM_LAZY,
                  .elem = typing_of(lw, OP_DIV, ends[0], ends[1]).result,
                  .loose = true,

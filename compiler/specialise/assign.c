@@ -113,6 +113,7 @@ static void store_indexed(Lowering *lw, const Expr *target, Operand value, const
 {
     const Sym *base = lower_expr(lw, target->index.base);
     Indices indices = lower_indices(lw, target);
+    require_unchanged(lw, (Operand){base, target->index.base, NULL});
     if (compound && compound->assign.undotted && is_array(value.sym) && value.sym->rank > 1)
         give_up(lw, "it updates a slice by a matrix operation");
     const Sym *source = is_numeric(base) ? literal_for(lw, value, base->elem) : value.sym;
@@ -223,25 +224,36 @@ static bool absorb(Lowering *lw, const Variable *variable, const Sym *old, const
     Sym *converted = sym_new(lw, *convert_numbers(lw, updated, old->elem, NARROW_SATURATE));
     converted->loose = old->loose;
     converted->rank = old->rank;
-    lw->changed_local |= !lw->frame->on_device;
+    converted->aliases = old->aliases;
+    note_change(lw, old);
     change_variable(lw, variable, converted);
     return true;
 }
 
-// Other positions update the array too, so each element is updated by itself.
-static void update_in_place(Lowering *lw, const Expr *expr, const Sym *array, const Update *update)
+static bool is_matrix_update(const Expr *assign, const Sym *array, const Sym *operand)
 {
-    const Sym *operand = lower_update_operand(lw, update, array->elem);
-    if (expr->assign.undotted && !update->is_product && is_array(operand) &&
-        (operand->rank > 1 || array->rank > 1))
-        give_up(lw, "it updates an array that others can see by a matrix operation");
-    bool stays =
-        is_numeric(array) && typing_of(lw, update->op, array, operand).result == array->elem;
+    return assign->assign.compound && assign->assign.undotted && is_array(operand) &&
+           (operand->rank > 1 || array->rank > 1);
+}
+
+bool updates_in_place(Lowering *lw, const Expr *assign, Op op, const Sym *array, const Sym *operand)
+{
+    bool stays = is_numeric(array) && is_numeric(operand) &&
+                 !is_matrix_update(assign, array, operand) &&
+                 typing_of(lw, op, array, operand).result == array->elem;
     for (int axis = 0; axis < MAX_RANK; axis++)
         stays &=
             !node_is(extent_of(lw, array, axis), 1) || node_is(extent_of(lw, operand, axis), 1);
-    if (!stays && !lw->frame->on_device)
-        give_up(lw, "'%s' changes its type or size as it accumulates",
+    return stays;
+}
+
+// Other positions update the array too, so each element is updated by itself.
+static void update_elements(Lowering *lw, const Expr *expr, const Sym *array, const Update *update)
+{
+    const Sym *operand = lower_update_operand(lw, update, array->elem);
+    if (lw->frame->on_device ? is_matrix_update(expr, array, operand)
+                             : !updates_in_place(lw, expr, update->op, array, operand))
+        give_up(lw, "this update of '%s' does not work element by element, in place",
                 expr->assign.target->variable->name);
     write_whole(lw, array, operand, &update->op);
 }
@@ -253,7 +265,7 @@ static void update_variable(Lowering *lw, const Expr *expr)
     Update update;
     if ((lw->frame->on_device || (lw->k->rank > 0 && !lw->signature->fusion)) &&
         held->kind == SYM_MEMORY && held->space != SPACE_PRIVATE && match_update(expr, &update)) {
-        update_in_place(lw, expr, held, &update);
+        update_elements(lw, expr, held, &update);
         return;
     }
     Operand value = {lower_expr(lw, expr->assign.value), expr->assign.value, NULL};

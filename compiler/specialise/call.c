@@ -96,27 +96,32 @@ static bool note_rebinding(Walker *walker, Expr **slot)
     return !search->found;
 }
 
-static bool is_rebound(const Function *function, const Variable *variable)
+// A parameter that is assigned starts as a copy, until a store shows that it cannot.
+static bool starts_as_copy(const Lowering *lw, const Variable *variable)
 {
     Rebinding search = {variable, false};
-    walk_function(&(Walker){note_rebinding, NULL, &search}, (Function *)function);
-    return search.found;
+    walk_function(&(Walker){note_rebinding, NULL, &search}, (Function *)lw->frame->function);
+    return search.found && !is_hinted(&lw->hints->by_reference, variable);
+}
+
+static bool is_passed_by_value(const Lowering *lw, const Parameter *parameter)
+{
+    return lw->frame->on_device && parameter->type && parameter->type->kind == SPEC_ARRAY &&
+           parameter->type->fixed;
 }
 
 // The caller's cell, if the argument is a small array or record that the callee may change there.
 static int shared_cell(Lowering *lw, const Parameter *parameter, Operand argument)
 {
     const Frame *frame = lw->frame;
-    bool by_value = frame->on_device && parameter->type && parameter->type->kind == SPEC_ARRAY &&
-                    parameter->type->fixed;
-    bool changeable = argument.sym->kind == SYM_SMALL
-                          ? parameter->variable->may_be_written && !by_value
-                          : argument.sym->kind == SYM_RECORD;
+    bool changeable = argument.sym->kind == SYM_SMALL ? parameter->variable->may_be_written &&
+                                                            !is_passed_by_value(lw, parameter)
+                                                      : argument.sym->kind == SYM_RECORD;
     if (!changeable || !argument.sym->held)
         return -1;
     const Expr *expr = argument.expr;
     if (!expr || expr->kind != EXPR_VARIABLE || expr->variable->storage == STORAGE_CAPTURE ||
-        frame->function->constructs || is_rebound(frame->function, parameter->variable)) {
+        frame->function->constructs || starts_as_copy(lw, parameter->variable)) {
         lw->made_alias |= !frame->on_device;
         return -1;
     }
@@ -148,12 +153,19 @@ static void bind_argument(Lowering *lw, const Parameter *parameter, Operand argu
             lw->values.items[cell] = sym_with_mode(lw, value, argument.sym->mode);
         lw->values.items[own] =
             sym_new(lw, (Sym){.kind = SYM_REFERENCE, .cell = cell, .mode = value->mode});
-    } else if (value->kind == SYM_MEMORY && !is_rebound(lw->frame->function, parameter->variable)) {
+    } else if (value->kind == SYM_MEMORY && !starts_as_copy(lw, parameter->variable)) {
         lw->values.items[own] = value;
     } else {
         Sym *unheld = sym_new(lw, *value);
         unheld->held = false;
         bind_variable(lw, parameter->variable, unheld);
+        bool is_lent = argument.sym->held || argument.sym->borrower;
+        if (is_lent && is_local_array(value) && !is_passed_by_value(lw, parameter) &&
+            !lw->frame->function->constructs) {
+            Sym *borrowed = sym_new(lw, *lw->values.items[own]);
+            borrowed->borrower = parameter->variable;
+            lw->values.items[own] = borrowed;
+        }
     }
 }
 
@@ -235,6 +247,7 @@ static const Sym *take_result(Lowering *lw, const Parameter *result)
     Sym *own = sym_new(lw, *value);
     own->held &= lw->values.items[cell_of(lw, result->variable)]->kind == SYM_REFERENCE;
     own->holder = NULL;
+    own->borrower = NULL;
     if (!result->type)
         return sym_with_mode(lw, own, ACCESS_DEFAULT);
     return coerce(

@@ -52,7 +52,8 @@ static void add_array(Lowering *lw, Export *export, const Sym *array, Node *guar
     } else {
         give_up(lw, "it leaves behind an array that it cannot hand back");
     }
-    lw->changed_local |= is_local_array(array);
+    if (is_local_array(array))
+        note_export(lw, array);
 }
 
 void export_value(Lowering *lw, int destination, const char *name, const Sym *value, Node *guard)

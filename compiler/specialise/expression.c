@@ -36,6 +36,8 @@ void lower_operands(Lowering *lw, Expr *const *exprs, int count, Operand *operan
         if (operands[n].sym->kind == SYM_LAZY && first_lazy > n)
             first_lazy = n;
     }
+    for (int n = 0; n < count - 1; n++)
+        require_unchanged(lw, operands[n]);
 }
 
 static const Sym *beside(Lowering *lw, Operand operand, const Sym *other)
@@ -235,6 +237,7 @@ static const Sym *lower_index(Lowering *lw, const Expr *expr)
 {
     const Sym *base = force(lw, lower_expr(lw, expr->index.base));
     Indices indices = lower_indices(lw, expr);
+    require_unchanged(lw, (Operand){base, expr->index.base, NULL});
     return read_indexed(lw, base, &indices);
 }
 

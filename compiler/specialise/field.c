@@ -116,7 +116,8 @@ const Sym *write_field(Lowering *lw, const Sym *base, const char *name, Operand 
         fail(lw, "%s has no field '%s'", describe(lw, base), name);
     const Sym *old = find_field(lw, base, name);
     const Sym *value = is_numeric(old) ? literal_for(lw, source, old->elem) : source.sym;
-    if (compound && old->kind == SYM_MEMORY && lw->frame->on_device) {
+    if (compound && old->kind == SYM_MEMORY &&
+        (lw->frame->on_device || updates_in_place(lw, compound, compound->assign.op, old, value))) {
         Indices all = all_indices(old);
         write_indexed(lw, old, &all, value, &compound->assign.op);
         return base;
@@ -136,6 +137,6 @@ const Sym *write_field(Lowering *lw, const Sym *base, const char *name, Operand 
     const TypeSpec *spec = declared_type(base, field);
     record->members[field] =
         force(lw, spec ? coerce(lw, spec, (Operand){.sym = value}, true, "") : value);
-    lw->changed_local = true;
+    note_change(lw, base);
     return record;
 }

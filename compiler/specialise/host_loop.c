@@ -15,15 +15,6 @@ void enter_loop_frame(Lowering *lw)
         lw->values.items[cell_of_input(lw, n)] = lw->inputs.items[n];
 }
 
-static bool is_adopted(const Lowering *lw, int n)
-{
-    for (int m = 0; m < lw->hints->adopted.count; m++) {
-        if (lw->hints->adopted.items[m] == lw->signature->variables.items[n])
-            return true;
-    }
-    return false;
-}
-
 void adopt_if_input(Lowering *lw, const Variable *variable)
 {
     const Signature *s = lw->signature;
@@ -31,7 +22,8 @@ void adopt_if_input(Lowering *lw, const Variable *variable)
         return;
     for (int n = 0; n < lw->inputs.count; n++) {
         if (same_variable(s->variables.items[n], variable) && is_array(lw->inputs.items[n]) &&
-            is_numeric(lw->inputs.items[n]) && !is_adopted(lw, n)) {
+            is_numeric(lw->inputs.items[n]) &&
+            !is_hinted(&lw->hints->adopted, lw->signature->variables.items[n])) {
             LIST_PUSH(lw->arena, &lw->hints->adopted, s->variables.items[n]);
             retry(lw);
         }
@@ -42,7 +34,7 @@ void adopt_if_input(Lowering *lw, const Variable *variable)
 static void adopt_arrays(Lowering *lw)
 {
     for (int n = 0; n < lw->inputs.count; n++) {
-        if (!is_adopted(lw, n))
+        if (!is_hinted(&lw->hints->adopted, lw->signature->variables.items[n]))
             continue;
         Operand input = {.sym = lw->inputs.items[n]};
         Sym *copy = sym_new(lw, *call_array_builtin(lw, "copy", &(OperandList){&input, 1, 1}));

@@ -551,7 +551,8 @@ const Sym *write_indexed(Lowering *lw, const Sym *base, const Indices *indices, 
         s.mode = ACCESS_SAFE;
     if (s.base->kind == SYM_SMALL && needs_memory(&s))
         return NULL;
-    lw->changed_local |= is_local_array(base) && !lw->frame->on_device;
+    if (is_local_array(base))
+        note_change(lw, base);
     Write w = {&s, source, update, {0}, false};
     separate_operands(lw, &s, &w);
     if (s.is_slice)

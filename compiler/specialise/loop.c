@@ -13,6 +13,7 @@ typedef struct {
     const Sym *sequence;
     Node *count;    // Unsigned; NULL unless it is a `for`.
     bool runs_once; // At least, so it is tested at its end and its assignments are certain.
+    int peeled;     // The iterations that come before the loop proper: 0 or 1.
     Merge *exit;
     Node *position; // Of the iteration being lowered.
     Node *element;  // The same for a range of integers, which has a phi of its own.
@@ -156,14 +157,43 @@ static NodeList *enter_loop(Lowering *lw, Node *loop, const Sym **shapes)
     return phis;
 }
 
+static bool is_peeled_for(const Lowering *lw, const Loop *loop, int cell)
+{
+    for (int n = 0; n < lw->hints->peelings.count; n++) {
+        const Peeling *peeling = &lw->hints->peelings.items[n];
+        if (peeling->loop == loop->stmt && peeling->variable == lw->cells.items[cell].variable)
+            return true;
+    }
+    return false;
+}
+
+// As in `acc = 0` before a loop that does `acc += rgb`, the first iteration may settle a form.
+static void peel_if_it_helps(Lowering *lw, Loop *loop)
+{
+    bool helps = false;
+    for (int cell = 0; cell < lw->values.count; cell++)
+        helps |= is_number(lw->values.items[cell]) && is_peeled_for(lw, loop, cell);
+    if (!helps)
+        return;
+    loop->position = loop->count ? node_whole(lw->k, loop->count->elem, 0) : NULL;
+    attempt(lw, lower_iteration, loop);
+    loop->peeled = 1;
+}
+
 // Widens the forms to hold what the body left. Returns whether they already did.
-static bool shapes_hold(Lowering *lw, const Sym **shapes, const Sym **at_head)
+static bool shapes_hold(Lowering *lw, const Loop *loop, const Sym **shapes, const Sym **at_head)
 {
     bool stable = true;
     for (int cell = 0; cell < lw->values.count; cell++) {
         if (lw->values.items[cell] == at_head[cell])
             continue;
         const Sym *joined = shape_join(lw, at_head[cell], lw->values.items[cell]);
+        if (joined->kind == SYM_OPAQUE && is_number(at_head[cell]) &&
+            is_array(lw->values.items[cell]) && !is_peeled_for(lw, loop, cell)) {
+            LIST_PUSH(lw->arena, &lw->hints->peelings,
+                      (Peeling){loop->stmt, lw->cells.items[cell].variable});
+            retry(lw);
+        }
         stable &= shapes[cell] && same_shape(joined, shapes[cell]);
         shapes[cell] = joined;
     }
@@ -183,12 +213,15 @@ static void close_phis(Lowering *lw, const Sym **shapes, const NodeList *phis)
 
 static void open_counters(Kernel *k, Loop *loop, Node *construct)
 {
-    loop->position = open_phi(k, construct, node_whole(k, loop->count->elem, 0));
+    loop->position = open_phi(k, construct, node_whole(k, loop->count->elem, loop->peeled));
     loop->position->operands[1] = node_with(k, OP_ADD, loop->position, 1);
     if (!loop->range || !elem_is_integer(loop->range->first->elem))
         return;
-    loop->element = open_phi(k, construct, loop->range->first->nodes[0]);
-    loop->element->operands[1] = node_binary(k, OP_ADD, loop->element, loop->range->step->nodes[0]);
+    Node *step = loop->range->step->nodes[0];
+    loop->element = open_phi(k, construct,
+                             node_binary(k, OP_ADD, loop->range->first->nodes[0],
+                                         node_with(k, OP_MUL, step, loop->peeled)));
+    loop->element->operands[1] = node_binary(k, OP_ADD, loop->element, step);
 }
 
 static bool try_loop(Lowering *lw, Loop *loop, const Sym **shapes)
@@ -203,7 +236,7 @@ static bool try_loop(Lowering *lw, Loop *loop, const Sym **shapes)
     NodeList *phis = enter_loop(lw, construct.node, shapes);
     const Sym **at_head = save_cells(lw);
     bool repeats = attempt(lw, lower_iteration, loop);
-    if (repeats && !shapes_hold(lw, shapes, at_head)) {
+    if (repeats && !shapes_hold(lw, loop, shapes, at_head)) {
         k->block = construct.parent;
         forget_breaks_since(lw, construct.node->id);
         restore_cells(lw, before, lw->values.count);
@@ -229,8 +262,9 @@ static bool run_loop(Lowering *lw, Loop *loop)
     if (is_worth_unrolling(lw, loop)) {
         unroll(lw, loop);
     } else {
+        peel_if_it_helps(lw, loop);
         const Sym **shapes = remembered_shapes(lw, loop->stmt);
-        for (int trial = 0; !try_loop(lw, loop, shapes); trial++) {
+        for (int trial = 0; !block_is_closed(lw->k) && !try_loop(lw, loop, shapes); trial++) {
             if (trial == MAX_TRIALS)
                 give_up(advised(lw, "give each variable one type and rank"),
                         "the types in this loop keep changing");

@@ -59,7 +59,11 @@ struct Sym {
     Node *extents[MAX_RANK];
     AccessMode mode;
     bool loose;
-    bool held;   // A variable has it, so that assigning it again makes an alias.
+    bool held; // A variable has it, so that assigning it again makes an alias.
+    // Of a local array or record: a bit for each assignment that gave it a further name.
+    uint64_t aliases;
+    // The parameter that holds this copy of its caller's array, which a store would have to reach.
+    const Variable *borrower;
     bool frozen; // It is read as it was when the launch began.
     Elem stored; // SYM_MEMORY: the type in memory, which reads convert to `elem`.
     Space space;
@@ -149,12 +153,20 @@ typedef struct {
     Elem elem;
 } PrivateHint;
 
+// The first iteration of this loop turns the variable from a number into an array.
+typedef struct {
+    const Stmt *loop;
+    const Variable *variable;
+} Peeling;
+
 // What earlier attempts at this instance have found out.
 typedef struct {
     bool by_blocks;
-    int nest_depth;             // How many loops of a parallel nest form the grid.
-    LIST(PrivateHint) privates; // Variables whose arrays must be in memory, at least this wide.
-    InputVariables adopted;     // A loop gives these new arrays, so it starts with a local copy.
+    int nest_depth;              // How many loops of a parallel nest form the grid.
+    LIST(PrivateHint) privates;  // Variables whose arrays must be in memory, at least this wide.
+    InputVariables adopted;      // A loop gives these new arrays, so it starts with a local copy.
+    InputVariables by_reference; // Parameters that are stored into, though they are also assigned.
+    LIST(Peeling) peelings;
     LIST(const char *) stored_fields;
     Plan *plans; // By array; NULL until a first attempt is complete.
     int plan_count;
@@ -204,7 +216,9 @@ struct Lowering {
     LIST(Recursion *) recursions;
     Node *depth_left; // Inside a subroutine; otherwise NULL.
     // Local arrays and records are treated as values, which is right unless both of these happen.
+    // An alias that Sym.aliases follows does not count.
     bool made_alias, changed_local;
+    uint64_t exported_aliases;
     bool stores_field;
     const Expr *expr;            // The one being evaluated.
     bool on_grid;                // Fused statements have begun their one loop.
@@ -280,6 +294,7 @@ bool same_shape(const Sym *a, const Sym *b);
 const Sym *conform(Lowering *lw, const Sym *sym, const Sym *shape);
 // The nodes of a value that can differ between values of its shape.
 NodeList leaves_of(Lowering *lw, const Sym *sym);
+bool same_leaves(Lowering *lw, const Sym *a, const Sym *b);
 const Sym *with_leaves(Lowering *lw, const Sym *shape, Node *const *leaves);
 // The value that one path gives to a choice, whose paths all leave an array in `slots`.
 const Sym *choice_value(Lowering *lw, const Sym *value, Slots *slots);
@@ -490,7 +505,21 @@ typedef struct {
 } Update;
 
 bool match_update(const Expr *assign, Update *update);
+// Whether `array op= operand` works element by element, and keeps the array's type and size.
+bool updates_in_place(Lowering *lw, const Expr *assign, Op op, const Sym *array,
+                      const Sym *operand);
 bool same_variable(const Variable *a, const Variable *b);
+
+// alias.c
+
+// Notes that a further variable is given `value`, and returns what that one holds.
+const Sym *note_alias(Lowering *lw, const Sym *value);
+// Gives up, or starts again, if a store into a local array or record should be seen elsewhere.
+void note_change(Lowering *lw, const Sym *changed);
+void note_export(Lowering *lw, const Sym *array);
+// Gives up if the operand is a variable whose elements have changed since it was evaluated.
+void require_unchanged(Lowering *lw, Operand operand);
+bool is_hinted(const InputVariables *hinted, const Variable *variable);
 
 // field.c
 

@@ -18,6 +18,8 @@ static const Sym *join_members(Lowering *lw, const Sym *a, const Sym *b)
     if (a->kind == SYM_SMALL && a->member_count > 0)
         joined->elem = joined->members[0]->elem;
     joined->held |= b->held;
+    joined->aliases |= b->aliases;
+    joined->borrower = a->borrower ? a->borrower : b->borrower;
     return joined;
 }
 
@@ -51,7 +53,8 @@ bool same_outline(const Sym *a, const Sym *b)
 
 bool same_shape(const Sym *a, const Sym *b)
 {
-    if (!same_outline(a, b) || a->array != b->array || a->path != b->path || a->held != b->held)
+    if (!same_outline(a, b) || a->array != b->array || a->path != b->path || a->held != b->held ||
+        a->aliases != b->aliases || a->borrower != b->borrower)
         return false;
     for (int n = 0; n < a->member_count; n++) {
         if (!same_shape(a->members[n], b->members[n]))
@@ -135,6 +138,16 @@ NodeList leaves_of(Lowering *lw, const Sym *sym)
     NodeList leaves = {0};
     add_leaves(lw, sym, &leaves);
     return leaves;
+}
+
+bool same_leaves(Lowering *lw, const Sym *a, const Sym *b)
+{
+    NodeList first = leaves_of(lw, a);
+    NodeList second = leaves_of(lw, b);
+    bool same = first.count == second.count;
+    for (int n = 0; same && n < first.count; n++)
+        same = first.items[n] == second.items[n];
+    return same;
 }
 
 static const Sym *take_leaves(Lowering *lw, const Sym *shape, Node *const **next)

@@ -41,19 +41,6 @@ static const Sym *generalise(Lowering *lw, const Sym *call, NodeList *passed, bo
     return sym_tuple(lw, parts, call->member_count);
 }
 
-static bool same_key(Lowering *lw, const Sym *a, const Sym *b)
-{
-    if (!same_shape(a, b))
-        return false;
-    NodeList first = leaves_of(lw, a);
-    NodeList second = leaves_of(lw, b);
-    for (int n = 0; n < first.count; n++) {
-        if (first.items[n] != second.items[n])
-            return false;
-    }
-    return true;
-}
-
 typedef struct {
     const Sym *call;
     const OperandList *names;
@@ -138,7 +125,8 @@ static int find_recursion(Lowering *lw, const Sym *call, const Sym *key, const O
 {
     for (int index = 0; index < lw->recursions.count; index++) {
         const Recursion *known = lw->recursions.items[index];
-        if (known->wanted == wanted && same_key(lw, known->key, key))
+        if (known->wanted == wanted && same_shape(known->key, key) &&
+            same_leaves(lw, known->key, key))
             return index;
     }
     int index = lw->recursions.count;
@@ -164,7 +152,10 @@ const Sym *call_subroutine(Lowering *lw, const Sym *closure, const OperandList *
         if (is_local_array(part) && part->kind != SYM_SMALL)
             give_up(lw, "a recursive function is given a temporary array");
         lw->made_alias |= part->held;
+        // A subroutine has no way to store into its caller's array.
+        part->borrower = part->held || part->borrower ? closure->function->locals.items[0] : NULL;
         part->held = false;
+        part->aliases = 0;
         parts[n + 1] = part;
     }
     const Sym *call = sym_tuple(lw, parts, args->count + 1);

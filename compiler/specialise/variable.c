@@ -122,12 +122,17 @@ void bind_variable(Lowering *lw, const Variable *variable, const Sym *value)
         give_up(lw, "it changes the captured variable '%s'", variable->name);
     bool is_reference_type = value->kind == SYM_RECORD ? value->class_info->kind != CLASS_CONSTANT
                                                        : !lw->frame->on_device;
-    lw->made_alias |= value->held && is_reference_type;
+    if (value->held && is_reference_type)
+        value = note_alias(lw, value);
+    uint64_t aliases = value->aliases;
+    const Variable *borrower = value->borrower;
     if (is_array(value))
         value = own_array(lw, variable, value);
     if (is_local_array(value) || value->kind == SYM_RECORD) {
         Sym *held = sym_new(lw, *value);
         held->held = true;
+        held->aliases = aliases;
+        held->borrower = is_reference_type ? borrower : NULL;
         held->holder = variable;
         value = held;
     }

@@ -2,7 +2,6 @@
 
 import random
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 # In a form, <kind> stands for an expression of that kind. The first row of each has the leaves.
@@ -83,6 +82,26 @@ FORMS: dict[str, tuple[str, str]] = {
         "<axis> ; (<axis> + <small>) ; (<axis> - <axis>) ; (2 * <axis> + <small>) ; (9 - <axis>) ;"
         "(3 * <axis>) ; int(<axis> / 2) ; mod(<int>, 11) ; <int> ; (<axis> * 0.5) ; (<axis> + n)",
     ),
+    # Matrices of one size, and of that size less a border. `a` and `b` are the ranges inside it.
+    "whole": (
+        "X ; X ; Y ; Y ; T ; N",
+        "(<whole> + <whole>) ; (<whole> .* <whole> - <whole>) ; (<factor> * <whole> + <whole>) ;"
+        "(<whole> ./ <whole>) ; (<whole> - row) ; (column .* <whole>) ; (-<whole>) ; abs(<whole>) ;"
+        "sqrt(<whole>) ; max(<whole>, <factor>) ; (<whole> > <whole>) ; int(<whole>) ;"
+        "mod(<whole>, 5) ; uint8(<whole>) ; float64(<whole>) ; (<whole> .^ 2) ; twice(<whole>) ;"
+        "transpose(transpose(<whole>) * 2) ; transpose(U) ; repmat(row, [size(X, 0), 1]) ;"
+        "X[size(X, 0)-1..-1..0, :] ; Y[:, size(Y, 1)-1..-1..0] ; Y[:, order] ; C[:, :, <channel>] ;"
+        "ring[1..size(X, 0), -2..size(X, 1)-3] ; reshape(<whole>[:], size(X)) ; ones(size(X)) ;"
+        "(<whole> - max(<whole>)) ; (<whole> + max(<whole>, [], 0)) ; sum(C, 2) ; copy(<whole>) ;"
+        "(<whole> > 0 && <whole> < 3) ; real(complex(<whole>, 1) .* <whole>) ; table[N] ;"
+        "(n > 2 ? <whole> : <whole>) ; (column + row)",
+    ),
+    "inner": (
+        "X[a, b] ; Y[a, b] ; X[a + 1, b] ; X[a - 1, b + 1] ; Y[a, b - 1] ; T[a, b]",
+        "(<inner> + <inner>) ; (<factor> * <inner> - <inner>) ; min(<inner>, <inner>) ;"
+        "<whole>[a, b] ; (<inner> .* row[b]) ; C[a, b, 1]",
+    ),
+    "factor": ("2 ; 0.5 ; x ; n ; (-1) ; 0.1", ""),
     "small": ("0 ; 1 ; 1 ; 2 ; 3 ; 5 ; (-1) ; (-2)", ""),
     "channel": ("0 ; 1 ; 2 ; <axis>", ""),
     "narrow": ("uint8 ; int8 ; int16 ; uint16", ""),
@@ -109,7 +128,6 @@ TRANSPARENT = ("number", "wide")
 class Expressions:
     rng: random.Random
     axes: list[str] = field(default_factory=list)  # Positions and the counters of open loops.
-    without: Sequence[str] = ()  # Forms that contain one of these are not used.
 
     def fill(self, form: str, depth: int) -> str:
         return HOLE.sub(lambda hole: self.make(hole[1], depth), form)
@@ -124,5 +142,4 @@ class Expressions:
             return self.rng.choice([f"{centre}-1..{centre}+1", f"{centre}+4..-2..{centre}"])
         leaves, branches = FORMS[kind]
         row = branches if branches and depth > 0 and self.rng.random() < 0.85 else leaves
-        forms = [form for form in row.split(";") if not any(t in form for t in self.without)]
-        return self.fill(self.rng.choice(forms).strip(), depth - (kind not in TRANSPARENT))
+        return self.fill(self.rng.choice(row.split(";")).strip(), depth - (kind not in TRANSPARENT))

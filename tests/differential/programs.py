@@ -57,6 +57,28 @@ ACCUMULATIONS = (
     "K[periodize(<int>, 3)] += periodize(<int>, 3)",
     "total += mod(<int>, 50)",
 )
+# Each sum is of small whole numbers, and so is exact.
+ARRAY_STATEMENTS = (
+    "X = <whole>",
+    "T = <whole>",
+    "X += <whole>",
+    "Y .*= <whole>",
+    "Y[:, :] = <whole>",
+    "X[a, b] = <inner>",
+    "Y[a, b] -= <inner>",
+    "X[a - 1, b + 1] = <inner>",
+    "X[:, order] = <whole>",
+    "X[<whole> > 1] = <factor>",
+    "T[:, :] += row",
+    "C[:, :, 1] = <whole>\nprint C",
+    "first = <whole>\nsecond = first .* <whole>\nT = second - first",
+    "first = <whole>\nX = <whole>\nY[:, :] = first",
+    "first = <inner>\nX[a, b] = first + <inner>",
+    "first = <whole>\nprint max(abs(first - <whole>))",
+    "print sum(mod(int(<whole>), 9)), any(<whole> > 30), all(<whole>), min(<whole> .^ 2)",
+    "print mean(floor(saturate(<whole>) * 9)), sum(mod(int(<whole>), 9), <small> > 1)",
+    "print max(<whole> + 0.3, [], 1), type(<whole>), size(<inner>)",
+)
 ARRAYS = "A, B, C, D, V, W, Z, O, P, H, F, G, K, n, x"
 
 
@@ -195,12 +217,48 @@ def loop_case(rng: random.Random, name: str) -> list[str]:
     )
 
 
+def stencil_case(rng: random.Random, name: str) -> list[str]:
+    """A short kernel, which has a wide interior and may repeat positions."""
+    rows, columns = rng.choice(EXTENTS[1:7]), rng.choice([31, 48, 70, 131, 200])
+    grid, own = rng.choice([("", "O[i, j]"), ("", "O[i, j]"), (", 3", "P[i, j, c]")])
+    maker = Statements(Expressions(rng, ["i", "j", "j"]), [], [])
+    reads = ["A[i + <small>, j + <small>]", "B[i, j + <small>]", "D[i, j - <small>]", "A[<index>, j]"]
+    reads += ["C[i, j + <small>, c]", "A[i, <index>]", "V[j - <small>]", "B[i, 2 * j]", "A[i, 30 - j]"]
+    total = " + ".join(rng.choices(reads, k=rng.randint(1, 3)))
+    forms = [f"{own} = {total}", f"{own} += {total}", f"if j > <small>\n    {own} = {total}\nendif"]
+    forms += [f"s = 0\nfor k = -n..n\n    s += A[i, j + k] * ({total})\nend\n{own} = s"]
+    body = ["[i, j, c] = pos", *maker.fill(rng.choice([forms[0], *forms]), 1)]
+    header = f"[] = __kernel__ {name}_kernel({parameters(rng, False)}, pos : ivec3)"
+    launch = f"parallel_do([{rows}, {columns}{grid}], {ARRAYS}, {name}_kernel)"
+    return function(header, body) + function(
+        f"[] = {name}()", [*make_data(rng, rows, columns), launch, f"print {own[0]}"]
+    )
+
+
+def array_case(rng: random.Random, name: str) -> list[str]:
+    rows, columns = rng.choice([(9, 9), (3, 40), (40, 3), (5, 37), (1, 70), (70, 1), (12, 20)])
+    size = f"{rows}, {columns}"
+    body = [
+        f"X = filled(mat({size}), 41) / 4; Y = filled(mat[{rng.choice(ELEMENTS)}]({size}), 13)",
+        f"N = abs(pattern([{size}], 7)); U = filled(mat({columns}, {rows}), 9); T = X + 1",
+        f"C = filled(cube({size}, 3), 23); table = 0.5 * (0..{rng.choice([4] + [9] * 9)})",
+        f"row = pattern([{columns}], 5); column = pattern([{rows}, 1], 11) / 2",
+        f"a = 1..{rows - 2}; b = 1..{columns - 2}; order = mod(7 * (1..{columns}), {columns})",
+        f"ring : mat{rng.choice(MODES)} = {rng.choice('XU')}; twice = v -> v + v",
+        f"n = {rng.randint(0, 5)}; x = 0.75; seen = {rng.choice('XYTN')}",
+    ]
+    maker = Statements(Expressions(rng, ["1"]), ARRAY_STATEMENTS, [])
+    for form in rng.choices(ARRAY_STATEMENTS, k=4):
+        body += maker.fill(form, rng.randint(1, 3))
+    return function(f"[] = {name}()", [*body, 'print X, Y, T, seen, type(X), " ", type(T)'])
+
+
 def make_program(seed: int, cases: int) -> str:
     """Some cases run inside a `try`, which limits what may be done to their loops."""
     rng = random.Random(seed)
     lines = [PRELUDE]
     for number in range(cases):
-        make_case = rng.choice([kernel_case] * 3 + [loop_case] * 3 + [barrier_case])
+        make_case = rng.choice([kernel_case] * 3 + [loop_case] * 3 + [array_case] * 3 + [stencil_case] * 2 + [barrier_case])
         name = f"case{number}"
         lines += [*make_case(rng, name), f'print "{name}"']
         if number < cases - 1 and (make_case != loop_case or rng.random() < 0.5):

@@ -17,7 +17,7 @@ function x = relax(n)
     end
 end
 
-% stats[cpu]: native_calls >= 2
+% stats[cpu]: native_calls == 6
 print orbit(2)    % expect: [0.95336914, 0.24804688]
 print relax(6)    % expect: [8.09375, 8.09375, 8.09375, 8.09375, 8.09375, 8.09375]
 
@@ -59,3 +59,34 @@ function total = lagged(n)
 end
 
 print lagged(10)    % expect: 45
+
+% A sum that starts as a number and becomes a vector, and an iterate that has two names.
+function [] = smooth(colours)
+    x = [4.0, 8]
+    {!serial for}
+    for k = 1..3
+        acc = 0
+        for j = 0..19
+            acc += colours[j, :]
+        end
+        previous = x
+        x = 0.5 * x + acc[0..1]
+    end
+    print x, previous    % expect: [35.5, 36][31, 32]
+end
+
+smooth(ones(20, 3))
+
+% A call may change an operand that has been evaluated already.
+function one = clear(v)
+    v[0] = 9
+    one = 1
+end
+
+{!serial for}
+for k = 0..1
+    v = [k, 1]
+    print v + clear(v)
+    % expect: [10, 2]
+    % expect: [10, 2]
+end
