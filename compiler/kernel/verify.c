@@ -105,6 +105,8 @@ static void verify_node(Verifier *v, const Node *node)
 {
     for (int n = 0; n < node->count; n++)
         require_visible(v, node, node->operands[n]);
+    if (v->fault)
+        return;
     require(v, is_well_typed(node), node, "has operands of the wrong type");
     v->visible[node->id] = true;
     if (node->kind == NODE_BREAK) {
