@@ -1,12 +1,17 @@
 // Connects the loader, the interpreter and the engine, and takes a program through them.
 #include "driver/context.h"
 
+#include "interp/fiber.h"
 #include "io/format.h"
 #include "rewrite/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+// The passes recurse over trees that may be MAX_TREE_HEIGHT tall, which is more than the caller's
+// stack is sure to hold.
+enum { COMPILER_STACK = 128 << 20 };
 
 static const char *const no_folders[] = {NULL};
 
@@ -114,7 +119,7 @@ QsoResult context_fail(QsoContext *context, const char *format, ...)
 
 bool qso_has_pass(const char *name)
 {
-    static const char *const engine_passes[] = {"lower", "interior", "c"};
+    static const char *const engine_passes[] = {"types", "lower", "interior", "c"};
     for (int k = 0; k < COUNT(engine_passes); k++)
         if (strcmp(name, engine_passes[k]) == 0)
             return true;
@@ -150,6 +155,47 @@ static bool adopt_root_path(QsoContext *context, const char *path)
     return context->root_path != NULL;
 }
 
+typedef struct {
+    Loader *loader;
+    const char *name;
+    const char *text; // NULL if `name` is a file to read.
+    size_t length;
+    bool is_entry;
+    const Module *module;
+    LoadStatus status;
+} Load;
+
+static void perform_load(void *argument)
+{
+    Load *l = argument;
+    if (l->is_entry)
+        l->status = loader_load_entry(l->loader, l->name, l->text, l->length, &l->module);
+    else if (l->text)
+        l->status = loader_load_text(l->loader, l->name, l->text, l->length, &l->module);
+    else
+        l->status = loader_load_file(l->loader, l->name, &l->module);
+}
+
+static bool load_root(QsoContext *context, const char *name, const char *text)
+{
+    Load load = {
+        .loader = context->loader, .name = name, .text = text, .length = text ? strlen(text) : 0};
+    fiber_call(COMPILER_STACK, perform_load, &load);
+    if (load.status == LOAD_OK)
+        context->root = load.module;
+    return load.status == LOAD_OK;
+}
+
+LoadStatus context_load_entry(QsoContext *context, const char *name, const char *text,
+                              size_t length, const Module **entry)
+{
+    Load load = {
+        .loader = context->loader, .name = name, .text = text, .length = length, .is_entry = true};
+    fiber_call(COMPILER_STACK, perform_load, &load);
+    *entry = load.module;
+    return load.status;
+}
+
 static QsoResult refuse_second_program(QsoContext *context)
 {
     context_fail(context, "this context already holds a program");
@@ -166,10 +212,8 @@ QsoResult qso_load_file(QsoContext *context, const char *path)
 {
     if (context->root)
         return refuse_second_program(context);
-    const Module *root;
-    if (loader_load_file(context->loader, path, &root) != LOAD_OK)
+    if (!load_root(context, path, NULL))
         return access(path, R_OK) == 0 ? QSO_FAILED : QSO_MISUSED;
-    context->root = root;
     return adopt_root_path(context, path) ? QSO_OK : context_fail(context, "out of memory");
 }
 
@@ -177,11 +221,7 @@ QsoResult qso_load_text(QsoContext *context, const char *name, const char *text)
 {
     if (context->root)
         return refuse_second_program(context);
-    const Module *root;
-    if (loader_load_text(context->loader, name, text, strlen(text), &root) != LOAD_OK)
-        return QSO_FAILED;
-    context->root = root;
-    return QSO_OK;
+    return load_root(context, name, text) ? QSO_OK : QSO_FAILED;
 }
 
 QsoResult qso_run(QsoContext *context, char *const *words, int count)
@@ -207,20 +247,24 @@ QsoResult qso_run(QsoContext *context, char *const *words, int count)
     return QSO_OK;
 }
 
-// Apart from the arena's owner, whose locals a jump would leave undefined.
-static QsoResult run_guarded(QsoContext *context, Arena *arena,
-                             QsoResult (*job)(QsoContext *, Arena *, const char *),
-                             const char *text)
+typedef struct {
+    QsoContext *context;
+    QsoResult (*job)(QsoContext *, Arena *, const char *);
+    const char *text;
+    Arena arena;
+    QsoResult result;
+} Task;
+
+static void perform_task(void *argument)
 {
+    Task *task = argument;
     jmp_buf on_exhaustion;
-    arena->on_exhaustion = &on_exhaustion;
-    if (setjmp(on_exhaustion) != 0) {
-        arena->on_exhaustion = NULL;
-        return context_fail(context, "out of memory");
-    }
-    QsoResult result = job(context, arena, text);
-    arena->on_exhaustion = NULL;
-    return result;
+    task->arena.on_exhaustion = &on_exhaustion;
+    if (setjmp(on_exhaustion) == 0)
+        task->result = task->job(task->context, &task->arena, task->text);
+    else
+        task->result = context_fail(task->context, "out of memory");
+    task->arena.on_exhaustion = NULL;
 }
 
 QsoResult context_with_arena(QsoContext *context,
@@ -229,10 +273,10 @@ QsoResult context_with_arena(QsoContext *context,
 {
     if (!context->root)
         return refuse_missing_program(context);
-    Arena arena = {0};
-    QsoResult result = run_guarded(context, &arena, job, text);
-    arena_free(&arena);
-    return result;
+    Task task = {.context = context, .job = job, .text = text};
+    fiber_call(COMPILER_STACK, perform_task, &task);
+    arena_free(&task.arena);
+    return task.result;
 }
 
 static QsoResult check(QsoContext *context, Arena *arena, const char *unused)
@@ -278,7 +322,7 @@ QsoResult qso_enter(QsoContext *context, const char *name, const char *text, siz
                                    [QSO_SHOW_TYPE] = show_type};
     atomic_store(&context->rt->interrupt, 0);
     const Module *entry;
-    LoadStatus loaded = loader_load_entry(context->loader, name, text, length, &entry);
+    LoadStatus loaded = context_load_entry(context, name, text, length, &entry);
     if (loaded != LOAD_OK)
         return loaded == LOAD_INCOMPLETE ? QSO_INCOMPLETE : QSO_FAILED;
     Status status = interp_run(context->interp, entry, echoes[show]);

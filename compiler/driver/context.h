@@ -38,6 +38,9 @@ QsoContext *context_open(const QsoOptions *options, const Bundle *bundle);
 // Reports an error that has no place in the source, and returns QSO_FAILED.
 QsoResult context_fail(QsoContext *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+// As loader_load_entry, on a stack that is deep enough.
+LoadStatus context_load_entry(QsoContext *context, const char *name, const char *text,
+                              size_t length, const Module **entry);
 // Runs `job` on the loaded program with an arena that is freed afterwards.
 QsoResult context_with_arena(QsoContext *context,
                              QsoResult (*job)(QsoContext *context, Arena *arena, const char *text),

@@ -120,7 +120,7 @@ static void print_value_help(QsoContext *context, const char *name, Value value)
 static QsoResult print_resolved_help(QsoContext *context, const char *name)
 {
     const Module *entry;
-    LoadStatus loaded = loader_load_entry(context->loader, "<help>", name, strlen(name), &entry);
+    LoadStatus loaded = context_load_entry(context, "<help>", name, strlen(name), &entry);
     if (loaded == LOAD_FAILED)
         return QSO_FAILED;
     const StmtList *body = loaded == LOAD_OK ? &entry->top_level->body : NULL;

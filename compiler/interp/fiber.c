@@ -132,3 +132,15 @@ void fiber_yield(Fiber *fiber)
 {
     transfer(&fiber->own, &fiber->resumer);
 }
+
+void fiber_call(size_t size, void (*job)(void *argument), void *argument)
+{
+    Fiber *fiber = fiber_new(size);
+    if (!fiber) {
+        job(argument);
+        return;
+    }
+    fiber_assign(fiber, job, argument);
+    fiber_resume(fiber);
+    fiber_free(fiber);
+}

@@ -22,4 +22,7 @@ bool fiber_resume(Fiber *fiber);
 // From inside `fiber`, goes back to whoever resumed it.
 void fiber_yield(Fiber *fiber);
 
+// Runs `job` to its end on a new stack of `size` bytes, or on this one if there is no room.
+void fiber_call(size_t size, void (*job)(void *argument), void *argument);
+
 #endif

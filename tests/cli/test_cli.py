@@ -85,6 +85,12 @@ class Running(QsoCase):
         self.assertEqual(result.stdout, "5\n")
         self.assertIn("unusual_name", result.stderr)
 
+    def test_a_tall_expression_needs_no_large_stack(self):
+        self.write("p.q", "x = 1\nprint " + " + ".join(["x"] * 5900))
+        small_stack = ("sh", "-c", 'ulimit -s 256 && exec "$@"', "sh", QSO)
+        self.assertEqual(self.execute(*small_stack, "p.q").stdout, "5900\n")
+        self.assertEqual(self.execute(*small_stack, "check", "p.q").stderr, "")
+
 
 class Errors(QsoCase):
     def test_wrong_usage(self):

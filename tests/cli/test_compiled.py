@@ -1,0 +1,83 @@
+"""What the compiler makes of a kernel, and what happens where there is no C compiler."""
+
+import re
+
+from qso_case import QsoCase
+
+STENCIL = """
+function [] = __kernel__ blur(x : mat, y : mat, pos : ivec2)
+    y[pos] = x[pos + [0, -1]] + x[pos + [0, 1]] + x[pos + [-1, 0]] + x[pos + [1, 0]]
+end
+x = ones(40, 100)
+y = zeros(40, 100)
+parallel_do(size(y), x, y, blur)
+print int(sum(y))
+"""
+STENCIL_SUM = f"{4 * 40 * 100 - 2 * (40 + 100)}\n"
+
+# Enough work for `auto` to want a compiler, twice.
+LARGE = """
+v = zeros(1000000)
+parallel_do(size(v), __kernel__ (pos : int) -> v[pos] = mod(pos, 4))
+parallel_do(size(v), __kernel__ (pos : int) -> v[pos] = v[pos] + 1)
+print int(sum(v))
+"""
+
+
+class Dumps(QsoCase):
+    def dump(self, name, **variables):
+        self.write("p.q", STENCIL)
+        if name == "types":
+            return self.qso("check", "--dump", name, "p.q", **variables).stderr
+        result = self.qso("--device", "cpu", "--dump", name, "p.q", **variables)
+        self.assertEqual(result.stdout, STENCIL_SUM)
+        return result.stderr
+
+    def test_each_is_the_same_from_run_to_run(self):
+        marks = {"types": "blur", "lower": "in_range", "interior": "interior", "c": "qso_tile"}
+        for name, mark in marks.items():
+            with self.subTest(name):
+                first = self.dump(name, OMP_NUM_THREADS="1")
+                self.assertIn(mark, first)
+                self.assertEqual(self.dump(name, OMP_NUM_THREADS="3"), first)
+
+    def test_only_the_border_of_a_stencil_tests_its_indices(self):
+        border, interior = self.dump("interior").split("\ninterior ")
+        self.assertIn("in_range", border)
+        self.assertNotIn("in_range", interior)
+        self.assertEqual(interior.count("load.f32"), 4)
+
+    def test_the_interior_of_a_stencil_is_plain_vector_code(self):
+        for isa in ("generic", "avx2", "avx512"):
+            with self.subTest(isa):
+                code = self.dump("c", QSO_ISA=isa).split("void qso_tile")[1]
+                # Each body ends in its label, and the interior comes first.
+                interior, border, _ = re.split(r"finish\d+:", code)
+                self.assertEqual(len(re.findall(r"vf32 \w+ = LOAD\(", interior)), 4)
+                self.assertIn("STORE(", interior)
+                self.assertNotRegex(interior, r"in_range|\(u32\)|MASKED|_LANES")
+                self.assertIn("in_range", border)
+                self.assertNotRegex(code, "GATHER|SCATTER")
+
+
+class WithoutCompiler(QsoCase):
+    def setUp(self):
+        super().setUp()
+        self.environment.pop("QSO_CC", None)
+        self.environment |= {"PATH": str(self.folder), "QSO_CACHE_DIR": str(self.folder / "cache")}
+        self.write("p.q", LARGE)
+
+    def test_auto_warns_once_and_interprets(self):
+        result = self.qso("p.q")
+        self.assertEqual(result.stdout, "2500000\n")
+        self.assertRegex(result.stderr, r"^p\.q:3:\d+: warning: .*interpreted.*no C compiler")
+        self.assertEqual(result.stderr.count("warning:"), 1)
+
+    def test_cpu_says_what_to_install(self):
+        result = self.qso("--device", "cpu", "p.q", status=1)
+        self.assertEqual(result.stdout, "")
+        self.assertRegex(result.stderr, r"^p\.q:3:\d+: error: .*no C compiler.*install gcc")
+
+    def test_build_writes_nothing(self):
+        self.assertIn("no C compiler", self.qso("build", "p.q", "-o", "p", status=1).stderr)
+        self.assertFalse((self.folder / "p").exists())
