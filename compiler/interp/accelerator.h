@@ -44,6 +44,7 @@ typedef struct {
     int64_t iterations; // Those interpreted so far, over all entries of this loop.
     int64_t work;       // The Runtime.work that they took.
     int64_t steps;      // The part of that which was statements.
+    int depth_left;     // Calls that may still nest.
     bool catchable;     // Some `try` would see a failure.
     bool interactive;   // Code that is not yet written may see the variables and arrays.
     bool returned;      // Out: the loop ran a `return`.

@@ -100,7 +100,7 @@ static Status interpret(Interp *in, const Call *call)
     return status;
 }
 
-static int depth_left(const Interp *in)
+int depth_left(const Interp *in)
 {
     int64_t room = (int64_t)((uintptr_t)__builtin_frame_address(0) - in->stack_limit);
     int64_t allowed = MAX_CALL_DEPTH - in->frame->depth;

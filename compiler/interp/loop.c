@@ -34,6 +34,7 @@ __attribute__((noinline)) static Status offer(Interp *in, Loop *loop, const Rang
                        .iterations = loop->counter->iterations,
                        .work = loop->counter->work,
                        .steps = loop->counter->steps,
+                       .depth_left = depth_left(in),
                        .catchable = in->catchers > 0,
                        .interactive = in->interactive,
                        .retry_work = loop->counter->retry_work};

@@ -285,6 +285,8 @@ Status invoke_closure(Interp *in, Closure *closure, const Call *call);
 Status copy_small_parameters(Interp *in);
 // Fails if the run is interrupted, or if a frame of `function` does not fit on the stack.
 Status check_depth(Interp *in, const Function *function);
+// How deep the calls of compiled code may nest from here.
+int depth_left(const Interp *in);
 // Runs the running frame's function. Only a lambda or a constructor fills `results`.
 Status exec_body(Interp *in, Value *results, int wanted);
 // Fails if `function` has several results, but fewer than are wanted.

@@ -165,6 +165,7 @@ static Status run_serially(Run *run, LoopOffer *offer, Outcome *outcome)
     if (!run->instance->code)
         return STATUS_OK;
     Job job = run_job(run, NULL);
+    job.depth = offer->depth_left;
     run->engine->rt->stats.native_calls++;
     Status status = run_execute(run, &job, NULL, outcome);
     offer->returned = run->returned;

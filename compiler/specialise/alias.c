@@ -55,6 +55,15 @@ void note_change(Lowering *lw, const Sym *changed)
     lw->changed_local |= changed->kind == SYM_RECORD || !lw->frame->on_device;
 }
 
+const Sym *kept_value(Lowering *lw, const Sym *value)
+{
+    lw->made_alias |=
+        value->held && (value->kind == SYM_RECORD ? value->class_info->kind != CLASS_CONSTANT
+                                                  : !lw->frame->on_device);
+    bool in_scratch = is_local_array(value) && value->kind != SYM_SMALL;
+    return in_scratch ? materialise(lw, value, NULL, value->elem) : value;
+}
+
 void note_export(Lowering *lw, const Sym *array)
 {
     if (lw->exported_aliases & array->aliases)
@@ -66,10 +75,11 @@ void note_export(Lowering *lw, const Sym *array)
 void require_unchanged(Lowering *lw, Operand operand)
 {
     const Sym *then = operand.sym;
-    if (operand.expr->kind != EXPR_VARIABLE || !then->held || then->kind == SYM_MEMORY)
+    if (operand.expr->kind != EXPR_VARIABLE || !then->held)
         return;
     const Sym *now = peek_variable(lw, operand.expr->variable);
     now = now->kind == SYM_MAYBE ? now->members[0] : now;
-    if (!same_outline(then, now) || !same_leaves(lw, then, now))
+    if (then->kind == SYM_MEMORY ? then != now
+                                 : !same_outline(then, now) || !same_leaves(lw, then, now))
         give_up(lw, "it changes '%s' in the expression that uses it", operand.expr->variable->name);
 }

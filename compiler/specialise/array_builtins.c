@@ -332,13 +332,13 @@ static const Sym *call_type_of(Lowering *lw, const OperandList *args)
 {
     const Sym *value = args->items[0].sym;
     const Sym *type = args->items[args->count - 1].sym;
-    if (value->kind == SYM_MIXED && !lw->frame->on_device)
+    if (value->kind == SYM_MIXED && args->count == 1)
         give_up(lw, "it asks for the type of a number that is an int on some paths only");
     if (args->count == 1)
         return sym_static(lw, (Value){.kind = VALUE_TYPE, .type = spec_of_sym(lw, value)});
     if (type->kind != SYM_STATIC || type->value.kind != VALUE_TYPE)
         give_up(lw, "it tests for a type whose name is computed");
-    return sym_of(lw, node_bool(lw->k, sym_fit(lw, type->value.type, value) >= FIT_WIDENING));
+    return sym_of(lw, has_type(lw, type->value.type, value));
 }
 
 static const struct {

@@ -185,12 +185,8 @@ static const Sym *destructure(Lowering *lw, const Expr *expr)
     Operand *values = ARENA_ARRAY(lw->arena, Operand, targets->count);
     lower_operands(lw, source->items.items, targets->count, values);
     // A private array is copied, since an earlier target may be the variable that holds it.
-    for (int n = 0; n < targets->count; n++) {
-        const Sym *value = values[n].sym;
-        lw->made_alias |= value->held && is_array(value) && !lw->frame->on_device;
-        if (is_local_array(value) && value->kind != SYM_SMALL)
-            values[n].sym = materialise(lw, value, NULL, value->elem);
-    }
+    for (int n = 0; n < targets->count; n++)
+        values[n].sym = is_array(values[n].sym) ? kept_value(lw, values[n].sym) : values[n].sym;
     for (int n = 0; n < targets->count; n++)
         store(lw, targets->items[n], values[n], NULL);
     return &sym_none;
@@ -300,7 +296,7 @@ const Sym *lower_assign(Lowering *lw, const Expr *expr, bool wanted)
         Operand value = {lower_expr(lw, expr->assign.value), expr->assign.value, NULL};
         if (!compound && (expr->assign.type || expr->assign.earlier_type))
             value = (Operand){.sym = follow_annotation(lw, expr, value)};
-        if (wanted && !held)
+        if (!held && (wanted || may_have_effect((Expr *)target)))
             value.sym = force(lw, value.sym);
         store(lw, target, value, compound ? expr : NULL);
         if (!compound && !held)

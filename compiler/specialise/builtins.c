@@ -145,25 +145,40 @@ static const Sym *call_atomic(Lowering *lw, const Builtin *builtin, const Operan
                                                     : exchange_element(lw, &at, value, expected);
 }
 
+static SharedSite *shared_site_here(Lowering *lw)
+{
+    Hints *hints = lw->hints;
+    for (int n = 0; n < hints->shared_sites.count; n++) {
+        SharedSite *site = &hints->shared_sites.items[n];
+        if (site->span.source == lw->span.source && site->span.begin == lw->span.begin)
+            return site;
+    }
+    LIST_PUSH(lw->arena, &hints->shared_sites, (SharedSite){lw->span, lw->scalar, 0});
+    return &hints->shared_sites.items[hints->shared_sites.count - 1];
+}
+
 static const Sym *call_shared(Lowering *lw, const Builtin *builtin, const OperandList *args)
 {
     if (lw->signature->kind != SUBJECT_KERNEL)
         give_up(lw, "it calls '%s' outside a kernel", builtin->name);
     require_blocks(lw);
-    // There is one array for each place in the source, however often that is reached.
-    Slots *slots = NULL;
-    for (int n = 0; n < lw->shared_sites.count && !slots; n++) {
-        const SharedSite *site = &lw->shared_sites.items[n];
-        slots = site->span.source == lw->span.source && site->span.begin == lw->span.begin
-                    ? site->slots
-                    : NULL;
+    SharedSite *site = shared_site_here(lw);
+    Slots slots = {0};
+    slots.plus_one[site->elem] = site->slot;
+    const Sym *shape =
+        filled_array(lw, args, number_to(lw, sym_int(lw, 0), site->elem, NARROW_WRAP), false);
+    const Sym *array = reserve_array(lw, shape, &slots, SPACE_SHARED, true);
+    site->slot = slots.plus_one[site->elem];
+    return array;
+}
+
+_Noreturn void widen_shared(Lowering *lw, const Sym *array, Elem elem)
+{
+    for (int n = 0; n < lw->hints->shared_sites.count; n++) {
+        SharedSite *site = &lw->hints->shared_sites.items[n];
+        site->elem = site->slot == array->nodes[0]->index + 1 ? elem : site->elem;
     }
-    if (!slots) {
-        slots = ARENA_NEW(lw->arena, Slots);
-        LIST_PUSH(lw->arena, &lw->shared_sites, (SharedSite){lw->span, slots});
-    }
-    const Sym *shape = filled_array(lw, args, sym_of(lw, node_real(lw->k, lw->scalar, 0)), false);
-    return reserve_array(lw, shape, slots, SPACE_SHARED, true);
+    retry(lw);
 }
 
 static const struct {

@@ -25,7 +25,7 @@ static Fit fit_of(const void *context, int n, const TypeSpec *spec)
     return sym_fit(given->lw, spec, given->args->items[n].sym);
 }
 
-const Sym *choose_overload_for(Lowering *lw, const Sym *overloads, const OperandList *args)
+static const Sym *best_overload(Lowering *lw, const Sym *overloads, const OperandList *args)
 {
     Arguments arguments = {args->count, &(Given){lw, args}, name_of, fit_of};
     const Sym *best = NULL;
@@ -35,6 +35,24 @@ const Sym *choose_overload_for(Lowering *lw, const Sym *overloads, const Operand
         if (score > best_score) {
             best = closure;
             best_score = score;
+        }
+    }
+    return best;
+}
+
+const Sym *choose_overload_for(Lowering *lw, const Sym *overloads, const OperandList *args)
+{
+    const Sym *best = best_overload(lw, overloads, args);
+    OperandList narrower = *args;
+    narrower.items = arena_copy(lw->arena, args->items, (size_t)args->count, sizeof(Operand));
+    for (int n = 0; n < args->count; n++) {
+        while (narrower.items[n].sym->kind == SYM_MIXED) {
+            narrower.items[n].sym = narrower.items[n].sym->members[0];
+            if (best_overload(lw, overloads, &narrower) != best)
+                give_up(
+                    advised(lw, "give the argument one type, for example by starting it as 0.0"),
+                    "which '%s' it calls depends on the path to the call",
+                    overloads->function->name);
         }
     }
     return best;
@@ -225,6 +243,11 @@ static const Sym *construct_record(Lowering *lw)
     const Sym **fields = sym_members(lw, count);
     for (int n = 0; n < count; n++)
         fields[n] = peek_variable(lw, function->parameters.items[n].variable);
+    for (int n = 0; n < count; n++) {
+        if (fields[n]->kind == SYM_MEMORY &&
+            fields[n]->holder != function->parameters.items[n].variable)
+            fields[n] = kept_value(lw, fields[n]);
+    }
     return sym_new(lw, (Sym){.kind = SYM_RECORD,
                              .class_info = function->constructs,
                              .members = fields,

@@ -44,11 +44,15 @@ static Value stand_in(Lowering *lw, const Sym *sym, const TypeSpec *spec)
 
 Fit sym_fit(Lowering *lw, const TypeSpec *spec, const Sym *sym)
 {
-    Fit fit = spec_fit(spec, stand_in(lw, sym, spec));
-    if (sym->kind == SYM_MIXED && !lw->frame->on_device &&
-        sym_fit(lw, spec, sym->members[0]) != fit)
-        give_up(lw, "a choice depends on a number whose type differs from path to path");
-    return fit;
+    return spec_fit(spec, stand_in(lw, sym, spec));
+}
+
+Node *has_type(Lowering *lw, const TypeSpec *spec, const Sym *sym)
+{
+    Node *holds = node_bool(lw->k, sym_fit(lw, spec, sym) >= FIT_WIDENING);
+    return sym->kind == SYM_MIXED
+               ? node_select(lw->k, sym->nodes[1], has_type(lw, spec, sym->members[0]), holds)
+               : holds;
 }
 
 const TypeSpec *spec_of_sym(Lowering *lw, const Sym *sym)

@@ -204,10 +204,8 @@ static const Sym *lower_literal(Lowering *lw, const Expr *expr)
     }
     if (expr->kind == EXPR_ARRAY)
         return stack_items(lw, items, count);
-    for (int n = 0; n < count; n++) {
-        items[n] = force(lw, items[n]);
-        lw->made_alias |= items[n]->held;
-    }
+    for (int n = 0; n < count; n++)
+        items[n] = kept_value(lw, items[n]);
     return alike && count > 0 ? small_vector(lw, items, count) : sym_tuple(lw, items, count);
 }
 
@@ -222,10 +220,7 @@ const Sym *lower_closure(Lowering *lw, const Function *function)
                                                         : lower_expr(lw, outer);
         if (outer->kind == EXPR_VARIABLE)
             refuse_carried(lw, outer->variable, value);
-        lw->made_alias |= value->held && !lw->frame->on_device;
-        if (is_local_array(value) && value->kind != SYM_SMALL)
-            value = materialise(lw, value, NULL, value->elem);
-        members[capture->inner->slot] = value;
+        members[capture->inner->slot] = kept_value(lw, value);
     }
     return sym_new(lw, (Sym){.kind = SYM_FUNCTION,
                              .function = function,
@@ -263,8 +258,7 @@ static const Sym *lower_type_test(Lowering *lw, const Expr *expr)
     const Sym *operand = lower_expr(lw, expr->is_type.operand);
     const TypeSpec *spec = resolve_spec(lw, expr->is_type.type);
     bool rank_too_low = expr->is_type.exact_rank && is_array(operand) && operand->rank < spec->rank;
-    return sym_of(lw,
-                  node_bool(lw->k, !rank_too_low && sym_fit(lw, spec, operand) >= FIT_WIDENING));
+    return sym_of(lw, rank_too_low ? node_bool(lw->k, false) : has_type(lw, spec, operand));
 }
 
 static const Sym *evaluate(Lowering *lw, const Expr *expr, int wanted)

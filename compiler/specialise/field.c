@@ -135,8 +135,11 @@ const Sym *write_field(Lowering *lw, const Sym *base, const char *name, Operand 
     record->members =
         arena_copy(lw->arena, base->members, (size_t)base->member_count, sizeof(const Sym *));
     const TypeSpec *spec = declared_type(base, field);
-    record->members[field] =
-        force(lw, spec ? coerce(lw, spec, (Operand){.sym = value}, true, "") : value);
+    value = spec ? coerce(lw, spec, (Operand){.sym = value}, true, "") : value;
+    // With no expression it is the field's own value, of which a part has changed.
+    Sym *kept = sym_new(lw, source.expr ? *kept_value(lw, value) : *force(lw, value));
+    kept->held = is_local_array(kept) || kept->kind == SYM_RECORD;
+    record->members[field] = kept;
     note_change(lw, base);
     return record;
 }

@@ -16,11 +16,6 @@ typedef struct {
     bool tested;              // Every index is already known to be in range.
 } Selection;
 
-static bool may_change_memory(const Expr *expr)
-{
-    return expr->kind == EXPR_CALL || expr->kind == EXPR_ASSIGN || expr->kind == EXPR_GROUP;
-}
-
 Indices lower_indices(Lowering *lw, const Expr *indexing)
 {
     const ExprList *exprs = &indexing->index.indices;
@@ -29,7 +24,7 @@ Indices lower_indices(Lowering *lw, const Expr *indexing)
     Indices indices = {.count = exprs->count, .safe = indexing->index.safe};
     for (int n = 0; n < exprs->count; n++) {
         const Expr *expr = exprs->items[n];
-        for (int earlier = 0; earlier < n && may_change_memory(expr); earlier++) {
+        for (int earlier = 0; earlier < n && may_have_effect(exprs->items[n]); earlier++) {
             if (indices.items[earlier] && !indices.is_range[earlier])
                 indices.items[earlier] = force(lw, indices.items[earlier]);
         }

@@ -159,6 +159,13 @@ typedef struct {
     const Variable *variable;
 } Peeling;
 
+// There is one shared array for each place in the source, however often that is reached.
+typedef struct {
+    Span span;
+    Elem elem; // It widens to hold what is stored.
+    int slot;  // Its scratch slot in this attempt, plus one.
+} SharedSite;
+
 // What earlier attempts at this instance have found out.
 typedef struct {
     bool by_blocks;
@@ -167,6 +174,7 @@ typedef struct {
     InputVariables adopted;      // A loop gives these new arrays, so it starts with a local copy.
     InputVariables by_reference; // Parameters that are stored into, though they are also assigned.
     LIST(Peeling) peelings;
+    LIST(SharedSite) shared_sites;
     LIST(const char *) stored_fields;
     Plan *plans; // By array; NULL until a first attempt is complete.
     int plan_count;
@@ -178,11 +186,6 @@ typedef struct {
     int cell_count;
     const Sym **shapes; // By cell: the form of each variable that the loop changes.
 } LoopMemo;
-
-typedef struct {
-    Span span;
-    Slots *slots;
-} SharedSite;
 
 typedef struct {
     const Sym *array;
@@ -212,7 +215,6 @@ struct Lowering {
     int unrolled; // How many copies of the current code are being made.
     LIST(LoopMemo) memos;
     LIST(Use) uses;
-    LIST(SharedSite) shared_sites;
     LIST(Recursion *) recursions;
     Node *depth_left; // Inside a subroutine; otherwise NULL.
     // Local arrays and records are treated as values, which is right unless both of these happen.
@@ -471,6 +473,8 @@ Element locate_element(Lowering *lw, const Sym *base, const Indices *indices);
 // coerce.c
 
 Fit sym_fit(Lowering *lw, const TypeSpec *spec, const Sym *sym);
+// Whether the type holds the value with no loss, on the path taken.
+Node *has_type(Lowering *lw, const TypeSpec *spec, const Sym *sym);
 const TypeSpec *resolve_spec(Lowering *lw, const TypeSpec *spec);
 const TypeSpec *spec_of_sym(Lowering *lw, const Sym *sym);
 // `what` starts the message of a mismatch.
@@ -516,6 +520,8 @@ bool same_variable(const Variable *a, const Variable *b);
 const Sym *note_alias(Lowering *lw, const Sym *value);
 // Gives up, or starts again, if a store into a local array or record should be seen elsewhere.
 void note_change(Lowering *lw, const Sym *changed);
+// The value for a closure, a field or a cell to keep, whatever its variable is given later.
+const Sym *kept_value(Lowering *lw, const Sym *value);
 void note_export(Lowering *lw, const Sym *array);
 // Gives up if the operand is a variable whose elements have changed since it was evaluated.
 void require_unchanged(Lowering *lw, Operand operand);
@@ -576,6 +582,7 @@ const Sym *call_reduction(Lowering *lw, const char *name, const OperandList *arg
 const Sym *call_on_host(Lowering *lw, const Builtin *builtin, const OperandList *args);
 void require_with_message(Lowering *lw, Node *holds, const Builtin *builtin,
                           const OperandList *args);
+_Noreturn void widen_shared(Lowering *lw, const Sym *array, Elem elem);
 const Sym *random_at(Lowering *lw, const OperandList *args, bool normal);
 const Sym *filled_array(Lowering *lw, const OperandList *sizes, const Sym *element, bool loose);
 

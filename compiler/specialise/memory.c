@@ -154,6 +154,10 @@ void admit(Lowering *lw, const Sym *array, Elem elem)
         return;
     if (array->space == SPACE_PRIVATE && array->loose && array->holder)
         retry_in_memory(lw, array->holder, widened);
+    if (array->space == SPACE_PRIVATE && array->loose)
+        give_up(lw, "a store changes the element type of a temporary array");
+    if (array->space == SPACE_SHARED)
+        widen_shared(lw, array, widened);
     if (array->space == SPACE_GLOBAL && array->array != NO_ARRAY) {
         Elem *widest = &lw->contract.arrays.items[array->array].widest_store;
         *widest = elem_widened(*widest, widened);

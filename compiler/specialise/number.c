@@ -81,9 +81,9 @@ static Node *to_integer(Lowering *lw, Node *x, Elem elem, Narrowing narrowing)
         return node_convert(k, x, elem_in_register(elem));
     if (narrowing == NARROW_CHECKED)
         require(lw, fits(k, x, elem),
-                arena_format(lw->arena, "integer overflow: a value does not fit in %s",
+                arena_format(lw->arena, "integer overflow: {} does not fit in %s",
                              elem_name(elem, lw->scalar)),
-                NULL, 0);
+                &x, 1);
     if (narrowing != NARROW_WRAP)
         return elem_is_real(x->elem) ? saturate_real(k, x, elem) : saturate_integer(k, x, elem);
     if (elem_is_real(x->elem))

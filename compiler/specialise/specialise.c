@@ -116,6 +116,8 @@ static void start_kernel(Lowering *lw)
     Kernel *k = lw->k = kernel_new(lw->arena, lw->signature->function->name);
     k->rank = variant->parallel ? lw->hints->nest_depth : variant->rank;
     k->by_blocks = lw->hints->by_blocks;
+    for (int n = 0; n < lw->hints->shared_sites.count; n++)
+        lw->hints->shared_sites.items[n].slot = 0;
     k->inner_extent = k->by_blocks ? 0 : variant->inner_extent;
     k->one_lane = variant->serial || variant->huge;
     k->body = construct_open(k, NODE_REGION, NULL).node;

@@ -43,9 +43,11 @@ static PrivateHint *hint_for(const Lowering *lw, const Variable *variable)
 
 _Noreturn void retry_in_memory(Lowering *lw, const Variable *variable, Elem elem)
 {
-    if (variable->storage != STORAGE_CAPTURE) {
-        const Sym *held = lw->values.items[cell_of(lw, variable)];
-        variable = held->kind == SYM_REFERENCE ? lw->cells.items[held->cell].variable : variable;
+    // The variable may belong to a caller.
+    for (int cell = lw->values.count - 1; cell >= 0; cell--) {
+        const Sym *held = lw->values.items[cell];
+        if (lw->cells.items[cell].variable == variable && held->kind == SYM_REFERENCE)
+            variable = lw->cells.items[held->cell].variable;
     }
     PrivateHint *hint = hint_for(lw, variable);
     if (variable->storage == STORAGE_CAPTURE ||

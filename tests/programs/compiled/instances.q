@@ -28,3 +28,32 @@ end
 z = complex([1, 2, 0], 0)
 parallel_do(40002, z, turn)
 print z == [1i, 2i, 40002 - 40002i]    % expect: [1, 1, 1]
+
+% A field keeps its array when the variable that gave it moves on.
+type track : mutable class
+    points : vec
+end
+
+function [] = __kernel__ keep(out : vec, pos : int)
+    t = ones(pos + 1)
+    made = track(t)
+    assigned = track(2 * t)
+    assigned.points = t
+    t = 5 * t
+    out[pos] = made.points[0] + 10 * assigned.points[0]
+end
+
+out = zeros(3)
+parallel_do(3, out, keep)
+print out    % expect: [11, 11, 11]
+
+% Shared memory widens to hold what is stored in it.
+function [] = __kernel__ reverse(z : cvec, pos : int)
+    held = shared(3)
+    held[pos] = 1i * pos
+    syncthreads
+    z[pos] = held[2 - pos]
+end
+
+parallel_do(3, z, reverse)
+print z    % expect: [0+2i, 0+1i, 0+0i]

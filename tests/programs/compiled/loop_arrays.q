@@ -17,7 +17,7 @@ function x = relax(n)
     end
 end
 
-% stats[cpu]: native_calls == 6
+% stats[cpu]: native_calls == 8
 print orbit(2)    % expect: [0.95336914, 0.24804688]
 print relax(6)    % expect: [8.09375, 8.09375, 8.09375, 8.09375, 8.09375, 8.09375]
 
@@ -89,4 +89,28 @@ for k = 0..1
     print v + clear(v)
     % expect: [10, 2]
     % expect: [10, 2]
+end
+
+% The right side is computed before the index that it is stored at.
+function first = overwrite(a)
+    a[:] = 7
+    first = 0
+end
+
+source = ones(100)
+rows = zeros(2, 100)
+{!serial for}
+for k = 0..1
+    rows[overwrite(source) + k, :] = 2 * source
+end
+print rows[:, 0]    % expect: [[2], [14]]
+
+% A loop may recurse as deeply as the code around it.
+function r = depth(n)
+    r = n == 0 ? 0 : 1 + depth(n - 1)
+end
+
+{!serial for}
+for k = 1..1
+    print depth(30000)    % expect: 30000
 end

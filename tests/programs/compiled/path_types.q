@@ -25,7 +25,7 @@ for k = 0..2
 end
 
 % An accumulator that no iteration updates keeps its type.
-% stats[cpu]: launches == 2
+% stats[cpu]: launches == 3
 v = float(0..19)
 [count, total] = [16777217, 0]
 {!parallel for}
@@ -36,3 +36,7 @@ for k = 0..19
     total += v[k] > 9 ? 1 : 0.25
 end
 print count, " ", total    % expect: 16777217 12.5
+
+% A type test sees the path too.
+parallel_do(4, __kernel__ (pos : int) -> v[pos] = type(pos > 1 ? 1 : 0.5, "int"))
+print v[0..3]    % expect: [0, 0, 1, 1]
