@@ -14,6 +14,7 @@ static const char *const activity_names[] = {
     [ACTIVITY_COMPILATION] = "compilation",
     [ACTIVITY_KERNEL] = "kernel",
     [ACTIVITY_INTERPRETED_KERNEL] = "interpreted kernel",
+    [ACTIVITY_FUSED] = "fused",
     [ACTIVITY_PARALLEL_LOOP] = "parallel loop",
     [ACTIVITY_SERIAL_LOOP] = "serial loop",
     [ACTIVITY_FUNCTION] = "function",

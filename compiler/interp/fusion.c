@@ -2,7 +2,7 @@
 #include "interp/machine.h"
 
 // After a refusal, or operands that are no arrays, a site is left alone for a growing while.
-enum { MAX_PAUSE = 64, MIN_FUSED_COUNT = 65 };
+enum { MAX_PAUSE = 64 };
 
 static int64_t largest_array(Value value, int depth)
 {

@@ -1,116 +1,23 @@
-// Follows the host code from its entry points, and remarks on each loop and launch as the engine
-// would decide it, were its work large enough. What is compiled as part of a loop is said to be
-// so, and is not judged by itself.
-#include "native/explanation.h"
+// Follows the host code from its entry points, and remarks on each loop, launch and fusion as the
+// engine would decide it, were its work large enough. What is compiled as part of a loop is said to
+// be so, and is not judged by itself.
+#include "native/explainer.h"
 
-#include "base/word_map.h"
 #include "ir/walk.h"
 
 #include <string.h>
-
-// Everything that is forecast for one loop, launch or call.
-typedef struct {
-    LIST(int) forecasts;
-} Place;
-
-typedef enum { SEARCH_NOT_BEGUN, SEARCH_NOTHING, SEARCH_FOUND } Search;
-
-typedef struct {
-    bool explained;       // By itself, as the interpreter calls it.
-    const Stmt *absorber; // A compiled loop that it is part of.
-    Search parallel_work;
-} FunctionNotes;
-
-typedef struct {
-    Engine *engine;
-    Arena *arena;
-    Remarks *remarks;
-    Forecasts forecasts;
-    const Finding **findings; // By forecast; NULL until it is needed.
-    WordMap places;           // By span.
-    FunctionNotes *notes;     // By function.
-    LIST(const Function *) waiting;
-} Explainer;
 
 // A walk through host code.
 typedef struct {
     Explainer *e;
     const Function *function;
-    const Stmt *outer; // The compiled loop that holds this code, or NULL.
-    int grid_loops;    // How many more loops of `outer`'s nest are axes of its grid.
-    bool in_parallel;  // `outer` is a kernel.
-    bool found;        // The answer of a search.
+    const Span *outer;    // Of the compiled loop or fused expression that holds this code, or NULL.
+    bool is_pinned;       // `outer` has {!serial for}, so nothing in it could be parallel.
+    int grid_loops;       // How many more loops of `outer`'s nest are axes of its grid.
+    bool in_parallel;     // `outer` is a kernel.
+    const Fusion *fusion; // The one that this code belongs to, or NULL.
+    bool found;           // The answer of a search.
 } Visit;
-
-#define REMARK(e, span, ...) remarks_add((e)->arena, (e)->remarks, span, __VA_ARGS__)
-
-static void index_forecasts(Explainer *e)
-{
-    for (int n = 0; n < e->forecasts.count; n++) {
-        const Forecast *forecast = &e->forecasts.items[n];
-        for (int m = 0; m < forecast->spans.count && !forecast->is_spare; m++) {
-            uint64_t key = span_key(forecast->spans.items[m]);
-            Place *place = word_map_get(&e->places, key);
-            if (!place) {
-                place = ARENA_NEW(e->arena, Place);
-                word_map_set(e->arena, &e->places, key, place);
-            }
-            LIST_PUSH(e->arena, &place->forecasts, n);
-        }
-    }
-}
-
-static Place place_at(const Explainer *e, Span span)
-{
-    const Place *place = word_map_get(&e->places, span_key(span));
-    return place ? *place : (Place){0};
-}
-
-static const Signature *signature_at(const Explainer *e, Place place, int n)
-{
-    return &e->forecasts.items[place.forecasts.items[n]].signature;
-}
-
-static const Finding *finding_at(Explainer *e, Place place, int n)
-{
-    const Finding **known = &e->findings[place.forecasts.items[n]];
-    if (!*known) {
-        Finding finding = examine_signature(e->engine, e->arena, signature_at(e, place, n));
-        *known = arena_copy(e->arena, &finding, 1, sizeof finding);
-    }
-    return *known;
-}
-
-// "line 3", with the file if that is not the one of `here`.
-static const char *line_of(Explainer *e, Span span, Span here)
-{
-    int line = span_position(span).line;
-    return span.source == here.source
-               ? arena_format(e->arena, "line %d", line)
-               : arena_format(e->arena, "line %d of %s", line, span.source->path);
-}
-
-static void remark_obstacle(Explainer *e, Span span, const char *category, const Finding *finding)
-{
-    Text text = {.arena = e->arena};
-    text_add(&text, finding->obstacle);
-    Span at = finding->obstacle_span;
-    if (at.source && !strstr(finding->obstacle, " on line ") &&
-        (at.source != span.source || span_position(at).line != span_position(span).line))
-        text_format(&text, " (%s)", line_of(e, at, span));
-    if (finding->lacks_types)
-        text_add(&text,
-                 "\na run decides, from the values that it meets\n"
-                 "help: annotate it, as in 'x : mat', to settle this here and in 'qso build'");
-    else if (finding->advice)
-        text_format(&text, "\nhelp: %s", finding->advice);
-    REMARK(e, span, finding->lacks_types ? "undecided" : category, "%s", text_string(&text));
-}
-
-static void remark_vectors(Explainer *e, Span span, const Finding *finding)
-{
-    REMARK(e, span, finding->lanes > 1 ? "vectorised" : "not vectorised", "%s", finding->vectors);
-}
 
 static void explain_launch(Explainer *e, Span span, const Function *kernel, const Finding *finding)
 {
@@ -130,7 +37,7 @@ static void explain_launch(Explainer *e, Span span, const Function *kernel, cons
 // The best that any forecast of the loop's parallel or serial form comes to; NULL if it has none.
 static const Finding *best_finding(Explainer *e, const Stmt *loop, bool parallel)
 {
-    Place place = place_at(e, loop->span);
+    Place place = place_at(e, PLACE_CONTROL, loop->span);
     const Finding *best = NULL;
     for (int n = 0; n < place.forecasts.count && (!best || best->obstacle); n++) {
         if (signature_at(e, place, n)->variant.parallel == parallel)
@@ -139,17 +46,14 @@ static const Finding *best_finding(Explainer *e, const Stmt *loop, bool parallel
     return best;
 }
 
-static bool compiles(const Finding *finding)
-{
-    return finding && !finding->obstacle;
-}
-
 static bool function_has_parallel_work(Explainer *e, const Function *function);
 
-static bool seek_parallel_call(Walker *walker, Expr **slot)
+static bool seek_in_expr(Walker *walker, Expr **slot)
 {
     Visit *v = walker->context;
-    Place place = (*slot)->kind == EXPR_CALL ? place_at(v->e, (*slot)->span) : (Place){0};
+    Place place =
+        (*slot)->kind == EXPR_CALL ? place_at(v->e, PLACE_CONTROL, (*slot)->span) : (Place){0};
+    v->found = v->found || is_fused(v->e, PLACE_FUSED_EXPRESSION, (*slot)->span);
     for (int n = 0; n < place.forecasts.count && !v->found; n++) {
         const Signature *signature = signature_at(v->e, place, n);
         v->found = signature->kind == SUBJECT_KERNEL ||
@@ -158,10 +62,11 @@ static bool seek_parallel_call(Walker *walker, Expr **slot)
     return !v->found;
 }
 
-static bool seek_parallel_loop(Walker *walker, Stmt *stmt)
+static bool seek_in_stmt(Walker *walker, Stmt *stmt)
 {
     Visit *v = walker->context;
-    v->found = v->found || (stmt_is_loop(stmt) && compiles(best_finding(v->e, stmt, true)));
+    v->found = v->found || is_fused(v->e, PLACE_FUSED_STATEMENTS, stmt->span) ||
+               (stmt_is_loop(stmt) && compiles(best_finding(v->e, stmt, true)));
     return !v->found;
 }
 
@@ -171,7 +76,7 @@ static bool function_has_parallel_work(Explainer *e, const Function *function)
     if (*search == SEARCH_NOT_BEGUN) {
         *search = SEARCH_NOTHING;
         Visit v = {.e = e};
-        walk_function(&(Walker){seek_parallel_call, seek_parallel_loop, &v}, (Function *)function);
+        walk_function(&(Walker){seek_in_expr, seek_in_stmt, &v}, (Function *)function);
         *search = v.found ? SEARCH_FOUND : SEARCH_NOTHING;
     }
     return *search == SEARCH_FOUND;
@@ -180,7 +85,7 @@ static bool function_has_parallel_work(Explainer *e, const Function *function)
 static bool loop_has_parallel_work(Explainer *e, const Stmt *loop)
 {
     Visit v = {.e = e};
-    walk_block(&(Walker){seek_parallel_call, seek_parallel_loop, &v}, &loop->loop.body);
+    walk_block(&(Walker){seek_in_expr, seek_in_stmt, &v}, &loop->loop.body);
     return v.found;
 }
 
@@ -198,7 +103,7 @@ static const char *grid_variables(Explainer *e, const Stmt *loop, int rank)
 // Each set of types gets its own remarks, unless they come out the same.
 static void explain_parallel_forms(Explainer *e, const Stmt *loop)
 {
-    Place place = place_at(e, loop->span);
+    Place place = place_at(e, PLACE_CONTROL, loop->span);
     const Finding *serial = best_finding(e, loop, false);
     for (int n = 0; n < place.forecasts.count; n++) {
         if (!signature_at(e, place, n)->variant.parallel)
@@ -215,8 +120,11 @@ static void explain_parallel_forms(Explainer *e, const Stmt *loop)
         if (finding->one_thread)
             REMARK(e, loop->span, "compiled serially", "%s", finding->one_thread);
         else
-            REMARK(e, loop->span, "parallelised", "over %s%s",
-                   grid_variables(e, loop, finding->rank), finding->sharing);
+            REMARK(e, loop->span, "parallelised", "over %s%s%s",
+                   grid_variables(e, loop, finding->rank), finding->sharing,
+                   finding->has_array_loops ? "\nif it has thousands of iterations; with fewer, "
+                                              "its statements run one by one"
+                                            : "");
         remark_vectors(e, loop->span, finding);
     }
 }
@@ -250,11 +158,17 @@ static Visit explain_loop(Visit v, const Stmt *loop)
     Explainer *e = v.e;
     const Finding *parallel = best_finding(e, loop, true);
     explain_parallel_forms(e, loop);
+    // A single loop over array statements most often has few iterations.
+    if (compiles(parallel) && parallel->has_array_loops &&
+        subject_for_loop(e->engine, v.function, loop)->depth == 1)
+        return v;
     if (compiles(parallel))
-        return (Visit){e, v.function, loop, parallel->rank - 1, true, false};
+        return (Visit){e, v.function, &loop->span, .grid_loops = parallel->rank - 1,
+                       .in_parallel = true};
     const Finding *serial = best_finding(e, loop, false);
+    v.is_pinned = loop->loop.schedule == SCHEDULE_SERIAL;
     if (serial)
-        v.outer = explain_serial_form(e, loop, serial) ? loop : NULL;
+        v.outer = explain_serial_form(e, loop, serial) ? &loop->span : NULL;
     else if (loop->loop.schedule == SCHEDULE_INTERPRETED)
         REMARK(e, loop->span, "interpreted", "as its attribute asks");
     else if (loop->kind == STMT_FOR && loop->loop.control->kind != EXPR_RANGE)
@@ -270,14 +184,14 @@ static Visit explain_loop(Visit v, const Stmt *loop)
 static Visit explain_inner_loop(Visit v, const Stmt *loop)
 {
     Explainer *e = v.e;
-    const char *line = line_of(e, v.outer->span, loop->span);
+    const char *line = line_of(e, *v.outer, loop->span);
     if (v.grid_loops > 0) {
         v.grid_loops--;
         REMARK(e, loop->span, "parallelised", "as part of the loop on %s", line);
     } else if (v.in_parallel) {
         REMARK(e, loop->span, "compiled", "within each iteration of the parallel loop on %s", line);
     } else {
-        if (v.outer->loop.schedule != SCHEDULE_SERIAL)
+        if (!v.is_pinned)
             explain_parallel_forms(e, loop);
         REMARK(e, loop->span, "compiled serially", "as part of the loop on %s", line);
     }
@@ -289,9 +203,12 @@ static void visit_function(Visit v, const Function *function);
 static void follow_call(const Visit *v, const Function *callee)
 {
     FunctionNotes *notes = &v->e->notes[callee->id];
-    if (v->outer && !notes->absorber) {
-        notes->absorber = v->outer;
-        visit_function((Visit){.e = v->e, .outer = v->outer, .in_parallel = v->in_parallel},
+    if (v->outer && !notes->absorbed) {
+        notes->absorbed = true;
+        visit_function((Visit){.e = v->e,
+                               .outer = v->outer,
+                               .is_pinned = v->is_pinned,
+                               .in_parallel = v->in_parallel},
                        callee);
     } else if (!v->outer && !notes->explained) {
         notes->explained = true;
@@ -307,11 +224,39 @@ static void explain_recursion(Explainer *e, const Function *function, const Find
         REMARK(e, function->span, "compiled serially", "once its recursion is hot");
 }
 
+static bool visit_expr(Walker *walker, Expr **slot);
+
+// The functions that a fused expression calls are part of its kernel, but its leaves are not.
+static bool visit_fused_part(Walker *walker, Expr **slot)
+{
+    const Visit *v = walker->context;
+    for (int n = 0; n < v->fusion->leaves.count; n++) {
+        if (v->fusion->leaves.items[n] == *slot) {
+            walk_expr(&(Walker){visit_expr, NULL, &(Visit){.e = v->e, .function = v->function}},
+                      slot);
+            return false;
+        }
+    }
+    return visit_expr(walker, slot);
+}
+
+static void visit_fused(const Visit *v, const Fusion *fusion, Expr **slot)
+{
+    Visit inside = {v->e, v->function, .outer = &fusion->root->span, .in_parallel = true,
+                    .fusion = fusion};
+    walk_expr(&(Walker){visit_fused_part, NULL, &inside}, slot);
+}
+
 static bool visit_expr(Walker *walker, Expr **slot)
 {
     const Visit *v = walker->context;
     const Expr *expr = *slot;
-    Place place = expr->kind == EXPR_CALL ? place_at(v->e, expr->span) : (Place){0};
+    const Fusion *fusion = v->outer ? NULL : explain_fused_expression(v->e, expr);
+    if (fusion) {
+        visit_fused(v, fusion, slot);
+        return false;
+    }
+    Place place = expr->kind == EXPR_CALL ? place_at(v->e, PLACE_CONTROL, expr->span) : (Place){0};
     for (int n = 0; n < place.forecasts.count; n++) {
         const Signature *signature = signature_at(v->e, place, n);
         if (signature->kind == SUBJECT_KERNEL)
@@ -327,8 +272,11 @@ static bool visit_expr(Walker *walker, Expr **slot)
 static bool visit_stmt(Walker *walker, Stmt *stmt)
 {
     const Visit *v = walker->context;
+    const Fusion *fusion = v->outer ? NULL : explain_fused_statement(v->e, stmt);
+    if (fusion)
+        visit_fused(v, fusion, &stmt->expr);
     if (!stmt_is_loop(stmt))
-        return true;
+        return !fusion;
     Visit body = v->outer ? explain_inner_loop(*v, stmt) : explain_loop(*v, stmt);
     Walker inside = {visit_expr, visit_stmt, &body};
     walk_expr(stmt->kind == STMT_FOR ? walker : &inside, &stmt->loop.control);
@@ -358,7 +306,7 @@ void engine_explain(Engine *engine, Arena *arena, const Module *root, Remarks *r
     Explainer e = {.engine = engine,
                    .arena = arena,
                    .remarks = remarks,
-                   .forecasts = forecast_program(engine, arena, root, NULL, false),
+                   .forecasts = forecast_program(engine, arena, root, FORECAST_TO_EXPLAIN),
                    .notes = ARENA_ARRAY(arena, FunctionNotes, program->functions.count)};
     e.findings = ARENA_ARRAY(arena, const Finding *, e.forecasts.count);
     index_forecasts(&e);
@@ -368,7 +316,7 @@ void engine_explain(Engine *engine, Arena *arena, const Module *root, Remarks *r
     for (int pass = 0; pass < 2; pass++) {
         for (int n = 0; n < program->functions.count; n++) {
             const Function *function = program->functions.items[n];
-            if (function->span.source == root->source && !e.notes[n].absorber &&
+            if (function->span.source == root->source && !e.notes[n].absorbed &&
                 (pass > 0 || strcmp(function->name, "main") == 0))
                 explain_from(&e, function);
         }

@@ -1,5 +1,5 @@
 // Lowers one signature as a run would, and puts what comes of it into words.
-#include "native/explanation.h"
+#include "native/finding.h"
 
 #include "emit/emit.h"
 #include "kernel/build.h"
@@ -113,7 +113,8 @@ static void count_scattered(Node *node, void *context)
         !(lane_stride(accesses->kernel, offset, &stride) && llabs(stride) <= MAX_KNOWN_EXTENT);
 }
 
-static const char *describe_vectors(Arena *arena, const Kernel *kernel, int lanes, Isa isa)
+static const char *describe_vectors(Arena *arena, SubjectKind kind, const Kernel *kernel, int lanes,
+                                    Isa isa)
 {
     Accesses accesses = {kernel, analyse_lanes(kernel, false), 0};
     kernel_walk(kernel->interior, count_scattered, &accesses);
@@ -122,11 +123,11 @@ static const char *describe_vectors(Arena *arena, const Kernel *kernel, int lane
     if (accesses.lanes.has_wide_values)
         text_add(&text, "; 32-bit numbers throughout would give twice as many");
     if (accesses.scattered > 0)
-        text_format(&text,
-                    "\nneighbouring lanes may be far apart in memory, in %d access%s\n"
-                    "help: where you can, let the last index follow the %s",
-                    accesses.scattered, accesses.scattered == 1 ? "" : "es",
-                    kernel->independent ? "innermost parallel loop" : "last axis of the grid");
+        text_format(&text, "\nneighbouring lanes may be far apart in memory, in %d access%s",
+                    accesses.scattered, accesses.scattered == 1 ? "" : "es");
+    if (accesses.scattered > 0 && kind != SUBJECT_FUSION)
+        text_format(&text, "\nhelp: where you can, let the last index follow the %s",
+                    kind == SUBJECT_LOOP ? "innermost parallel loop" : "last axis of the grid");
     return text_string(&text);
 }
 
@@ -135,22 +136,24 @@ static void examine_grid(Engine *engine, Arena *arena, const Signature *signatur
 {
     Kernel *kernel = made->kernel;
     Text sharing = {.arena = arena};
-    describe_accumulators(&sharing, signature, &made->contract);
+    if (!signature->fusion)
+        describe_accumulators(&sharing, signature, &made->contract);
     if (signature->variant.parallel)
         describe_entry_test(&sharing, signature->loop, made);
     finding->sharing = text_string(&sharing);
     finding->one_thread = why_one_thread(signature, &made->contract);
     finding->lanes = emit_kernel(kernel, engine->isa, "unused", &(Text){.arena = kernel->arena});
-    finding->vectors = finding->lanes == 1
-                           ? why_one_lane(kernel, finding)
-                           : describe_vectors(arena, kernel, finding->lanes, engine->isa);
+    finding->vectors = finding->lanes == 1 ? why_one_lane(kernel, finding)
+                                           : describe_vectors(arena, signature->kind, kernel,
+                                                              finding->lanes, engine->isa);
 }
 
 Finding examine_signature(Engine *engine, Arena *arena, const Signature *signature)
 {
     Specialisation made;
     const Kernel *kernel = lower_for_cpu(engine, &engine->scratch, signature, &made, true);
-    Finding finding = {.has_array_loops = made.contract.has_array_loops};
+    Finding finding = {.sink = made.contract.sink.kind,
+                       .has_array_loops = made.contract.has_array_loops};
     if (!kernel) {
         finding.obstacle = arena_format(arena, "%s", made.obstacle);
         finding.advice = made.advice;

@@ -25,7 +25,7 @@ typedef struct {
     Engine *engine;
     Arena *arena;
     TypeTable *types;
-    bool warn_of_guesses;
+    ForecastPurpose purpose;
     Forecasts by_trust[TRUST_NOTHING + 1];
     LIST(Span) guesses;
 
@@ -149,7 +149,7 @@ static void note_guess(Forecaster *f, Span span, const char *what, const char *e
             return;
     }
     LIST_PUSH(f->arena, &f->guesses, span);
-    if (!f->warn_of_guesses)
+    if (f->purpose != FORECAST_TO_BUILD)
         return;
     diag_report(f->engine->diags, SEVERITY_WARNING, span,
                 "%s is not known before the program runs, so this launch may be interpreted", what);
@@ -259,15 +259,14 @@ static const Type *running_closure(Forecaster *f, const TypeScope *scope)
                                          .member_count = function->captures.count});
 }
 
-static bool may_be_large(const Type *type)
+static bool may_be_large(const Type *type, int64_t least)
 {
     int64_t count = 1;
-    for (int axis = 0; axis < type->rank && count < MIN_PREBUILT_COUNT; axis++)
-        count *= type->extents[axis] < 0 ? MIN_PREBUILT_COUNT : type->extents[axis];
-    bool large =
-        type->kind == TYPE_ARRAY && type->elem != ELEM_VALUE && count >= MIN_PREBUILT_COUNT;
+    for (int axis = 0; axis < type->rank && count < least; axis++)
+        count *= type->extents[axis] < 0 ? least : type->extents[axis];
+    bool large = type->kind == TYPE_ARRAY && type->elem != ELEM_VALUE && count >= least;
     for (int n = 0; n < type->member_count && !large && type->kind != TYPE_FUNCTION; n++)
-        large = may_be_large(type->members[n]);
+        large = may_be_large(type->members[n], least);
     return large;
 }
 
@@ -297,13 +296,14 @@ static void observe_fusion(InferObserver *self, const FusionSite *site, const Ty
                            const StmtList *block, int position)
 {
     Forecaster *f = self->context;
+    int64_t least = f->purpose == FORECAST_TO_EXPLAIN ? MIN_FUSED_COUNT : MIN_PREBUILT_COUNT;
     bool large = false;
     for (int n = 0; n < site->variables.count; n++) {
         const Variable *variable = site->variables.items[n];
         const Type *const *slots = variable->storage == STORAGE_GLOBAL  ? scope->globals
                                    : variable->storage == STORAGE_LOCAL ? scope->locals
                                                                         : scope->captures;
-        large |= may_be_large(slots[variable->slot]);
+        large |= may_be_large(slots[variable->slot], least);
     }
     if (!large)
         return;
@@ -372,15 +372,16 @@ static void observe_call(InferObserver *self, Span span, const TypeScope *scope,
     expand(f, model, span, MAX_HOST_CHOICES);
 }
 
-Forecasts forecast_program(Engine *engine, Arena *arena, const Module *root, Diagnostics *diags,
-                           bool warn_of_guesses)
+Forecasts forecast_program(Engine *engine, Arena *arena, const Module *root,
+                           ForecastPurpose purpose)
 {
+    Diagnostics *diags = purpose == FORECAST_TO_CHECK ? engine->diags : NULL;
     Forecaster *f = ARENA_NEW(arena, Forecaster);
     *f = (Forecaster){.observer = {observe_launch, observe_loop, observe_call, observe_fusion, f},
                       .engine = engine,
                       .arena = arena,
                       .types = type_table_new(arena),
-                      .warn_of_guesses = warn_of_guesses};
+                      .purpose = purpose};
     engine->arena.on_exhaustion = engine->scratch.on_exhaustion = arena->on_exhaustion;
     const char *dump = engine->options.dump;
     bool dumps = dump && (strcmp(dump, "types") == 0 || strcmp(dump, "all") == 0);

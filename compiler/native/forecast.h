@@ -13,9 +13,14 @@ typedef struct {
 
 typedef LIST(Forecast) Forecasts;
 
-// Each signature comes once, and before any that could also serve it. Faults go to `diags`, and
-// with `warn_of_guesses` so do the launches whose types are not known.
-Forecasts forecast_program(Engine *engine, Arena *arena, const Module *root, Diagnostics *diags,
-                           bool warn_of_guesses);
+typedef enum {
+    FORECAST_TO_BUILD,   // Warns of the launches whose types are not known.
+    FORECAST_TO_CHECK,   // Reports the faults that inference proves.
+    FORECAST_TO_EXPLAIN, // Includes fusions that are too small to be worth building ahead.
+} ForecastPurpose;
+
+// Each signature comes once, and before any that could also serve it.
+Forecasts forecast_program(Engine *engine, Arena *arena, const Module *root,
+                           ForecastPurpose purpose);
 
 #endif

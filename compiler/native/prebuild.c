@@ -67,7 +67,7 @@ static void add_instance(Engine *engine, Catalogue *c, const Forecast *forecast)
 
 void engine_prebuild(Engine *engine, Arena *arena, const Module *root, TranslationUnits *units)
 {
-    Forecasts forecasts = forecast_program(engine, arena, root, NULL, true);
+    Forecasts forecasts = forecast_program(engine, arena, root, FORECAST_TO_BUILD);
     Catalogue c = {.arena = arena,
                    .units = units,
                    .declarations = {.arena = arena},
@@ -95,7 +95,7 @@ static bool knows_all_inputs(const Signature *signature)
 
 void engine_check(Engine *engine, Arena *arena, const Module *root)
 {
-    Forecasts forecasts = forecast_program(engine, arena, root, engine->diags, false);
+    Forecasts forecasts = forecast_program(engine, arena, root, FORECAST_TO_CHECK);
     bool *reported = ARENA_ARRAY(arena, bool, engine->program->functions.count);
     for (int n = 0; n < forecasts.count; n++) {
         const Signature *signature = &forecasts.items[n].signature;

@@ -196,6 +196,8 @@ static Status finish(Run *run, const JobResult *result, Value *results, Outcome 
 
 static Activity activity_of(const Signature *signature)
 {
+    if (signature->kind == SUBJECT_FUSION)
+        return ACTIVITY_FUSED;
     if (signature->kind == SUBJECT_LOOP)
         return signature->variant.parallel ? ACTIVITY_PARALLEL_LOOP : ACTIVITY_SERIAL_LOOP;
     return signature->kind == SUBJECT_KERNEL ? ACTIVITY_KERNEL : ACTIVITY_FUNCTION;

@@ -29,7 +29,7 @@ const Sym *fold_on_grid(Lowering *lw, int axes, Node *const *extents, Step *step
         k->extents[rank++] = node_convert(k, extents[axis], ELEM_I64);
     }
     if (rank == 0)
-        give_up(lw, "it is a single number");
+        give_up(lw, NO_ARRAY_WORK);
     const Node *last = k->extents[rank - 1];
     if (rank > 1 && last->kind == NODE_CONSTANT && last->constant.integer <= MAX_KNOWN_EXTENT)
         k->inner_extent = (int)last->constant.integer;
@@ -79,7 +79,7 @@ static const Sym *reused_result(Lowering *lw, const Sym *value)
 static void sink_into_array(Lowering *lw, const Sym *value)
 {
     if (value->kind != SYM_LAZY)
-        give_up(lw, is_array(value) ? "it computes no large array" : "it is a single number");
+        give_up(lw, NO_ARRAY_WORK);
     bool in_place = lw->signature->variant.in_place;
     const Sym *pair[] = {in_place ? reused_result(lw, value) : fresh_result(lw, value), value};
     lw->contract.sink = (Sink){.kind = in_place ? SINK_IN_PLACE : SINK_ARRAY,
@@ -106,7 +106,9 @@ void lower_fusion(Lowering *lw)
         if (!lw->on_grid)
             sink_into_array(lw, value);
     }
-    if (!lw->on_grid || lw->stores_field || k->subroutines.count > 0)
+    if (!lw->on_grid)
+        give_up(lw, NO_ARRAY_WORK);
+    if (lw->stores_field || k->subroutines.count > 0)
         give_up(lw, "it is not one loop over elements");
     if (k->nodes.count > MAX_FUSED_NODES)
         give_up(lw, "it is too large for one kernel");
@@ -115,7 +117,8 @@ void lower_fusion(Lowering *lw)
         if (!lw->contract.arrays.items[array].written)
             continue;
         if (array >= lw->hints->plan_count || lw->hints->plans[array] != PLAN_OWNED)
-            give_up(lw, "it may read elements that it has already overwritten");
+            give_up(advised(lw, "store into a second array"),
+                    "it may read elements that it has already overwritten");
         assume(lw, ownership_of(lw, array, k->rank));
     }
 }

@@ -123,6 +123,8 @@ typedef struct {
 
 // Ends the obstacle of code that uses an input of TYPE_ANY.
 #define NO_STATIC_TYPE "has no single static type"
+// The obstacle of a fusion that works on numbers or small arrays, and so loses nothing.
+#define NO_ARRAY_WORK "it computes no large array"
 
 // Everything is allocated in `arena`, whose owner handles exhaustion.
 Specialisation specialise(Arena *arena, const Program *program, const Signature *signature);

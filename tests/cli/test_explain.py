@@ -173,6 +173,49 @@ end""")
         self.assertIn("not vectorised: it calls a recursive function", remarks[12])
         self.assertEqual(remarks[15], "compiled serially: once its recursion is hot\n")
 
+    def test_fused_expressions_and_statements(self):
+        remarks = self.explain("""\
+function y = shifted(x)
+    y = 2 * x + 1
+end
+t = shifted(a) - b
+u = t .* t
+s = sqrt(sum(u .* a))
+c = a .* b + sin(a)
+print c[0]
+c = c .* c + 1
+b[1..n-1] = c[0..n-2] * 2 + 1
+k = a[0] * 2 + numel(b)
+print c[0], k, s""")
+        kernel = "fused: one parallel kernel, which %s\nvectorised: 4 lanes (generic)\n"
+        self.assertEqual(
+            remarks,
+            {
+                5: "fused: into the kernel on line 7, so 't' is never stored\n",
+                6: "fused: into the kernel on line 7, so 'u' is never stored\n",
+                7: kernel % "makes no array",
+                8: kernel % "makes only its result",
+                10: kernel % "overwrites its operand if nothing else refers to that",
+                11: kernel % "stores straight into its target",
+            },
+        )
+        report = self.qso("run", "--device", "cpu", "--profile", "p.q").stderr
+        self.assertEqual(
+            sorted(map(int, re.findall(r"p\.q:(\d+)  fused:", report))), [7, 8, 10, 11]
+        )
+
+    def test_what_is_not_fused(self):
+        remarks = self.explain("""\
+a[1..n-1] = a[0..n-2] * 2 + 1
+p = m * m + 2 * m
+for step = 1..3
+    b = b .* b + a
+end""")
+        self.assertRegex(remarks[2], "^not fused: .*already overwritten\nhelp: .*\nfused: ")
+        self.assertIn("not fused: a matrix product", remarks[3])
+        self.assertIn("interpreted: it only starts the parallel work", remarks[4])
+        self.assertIn("fused: one parallel kernel", remarks[5])
+
     def test_types_that_only_a_run_knows(self):
         remarks = self.explain("function [] = main(c : ??)\nfor i = 0..9; c[i] = 0; end\nend")
         self.assertRegex(remarks[3], "^undecided: 'c' .*\na run decides.*\nhelp: annotate")

@@ -1,6 +1,6 @@
-// `qso explain`: what the engine is likely to do with each kernel and loop, in the user's terms.
-#ifndef QSO_NATIVE_EXPLANATION_H
-#define QSO_NATIVE_EXPLANATION_H
+// What the engine would make of one signature, in the user's terms.
+#ifndef QSO_NATIVE_FINDING_H
+#define QSO_NATIVE_FINDING_H
 
 #include "native/forecast.h"
 
@@ -11,7 +11,8 @@ typedef struct {
     Span obstacle_span;
     bool lacks_types; // Only inference falls short: a run sees the values, and may compile it.
 
-    int rank; // Of the grid; 0 for serial host code.
+    SinkKind sink; // Of fused statements.
+    int rank;      // Of the grid; 0 for serial host code.
     bool has_array_loops;
     const char *one_thread; // Why the positions cannot share the threads, or NULL.
     const char *sharing;    // A line for each accumulator and each test on entry.
