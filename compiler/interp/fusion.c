@@ -48,8 +48,16 @@ static Status offer_site(Interp *in, const FusionSite *site, FusionOffer *offer,
     offer->evaluate = evaluate_operand;
     offer->context = in;
     Outcome outcome = {0};
-    if (offer->largest >= MIN_FUSED_COUNT)
-        TRY(in->accelerator->fuse(in->accelerator, offer, &outcome));
+    if (offer->largest >= MIN_FUSED_COUNT) {
+        // A run of statements is offered before its first one starts, whose line takes the time.
+        Span span = site->root->span;
+        ProfileScope scope =
+            profile_enter(offer->block && !span_in_library(span) ? in->profile : NULL,
+                          ACTIVITY_STATEMENT, span, NULL);
+        Status status = in->accelerator->fuse(in->accelerator, offer, &outcome);
+        profile_leave(in->profile, scope);
+        TRY(status);
+    }
     *accepted = outcome.accepted;
     bool hopeful = outcome.accepted || offer->worth_retrying;
     counter->pause = hopeful                      ? 0

@@ -110,15 +110,16 @@ Status exec_module(Interp *in, const Module *module, Echo *echo)
     Value locals[top->locals.count + 1];
     memset(locals, 0, sizeof locals);
     Frame *importer = in->frame;
-    Frame frame = {.function = top, .locals = locals, .guards = echo != NULL};
     in->interactive |= echo != NULL;
+    // Later entries can see the variables of an imported file too.
+    Frame frame = {.function = top, .locals = locals, .guards = in->interactive};
     frame.depth = importer ? importer->depth + 1 : 0;
     in->frame = &frame;
     *started = true;
-    Status status = STATUS_OK;
-    for (int k = 0; k < top->body.count && status == STATUS_OK && frame.flow == FLOW_NEXT; k++)
-        status = echo ? exec_echoed(in, top->body.items[k], echo)
-                      : exec_statement(in, top->body.items[k]);
+    Status status = echo ? STATUS_OK : exec_block(in, &top->body);
+    for (int k = 0; echo && k < top->body.count && status == STATUS_OK && frame.flow == FLOW_NEXT;
+         k++)
+        status = exec_echoed(in, top->body.items[k], echo);
     *started = status == STATUS_OK; // The REPL may import it again.
     slots_clear(in->rt, locals, top->locals.count);
     in->frame = importer;

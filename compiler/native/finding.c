@@ -91,8 +91,8 @@ static const char *why_one_lane(const Kernel *kernel, const Finding *finding)
     if (kernel->independent && kernel->scratch_count > 0)
         return "each iteration keeps an array of its own in memory\n"
                "help: give it a small constant size, or work element by element";
-    return "the message of an 'assert' or 'error' shows a number that varies\n"
-           "help: leave the number out of the message";
+    return "it leaves a variable that some iterations make an int and others a real\n"
+           "help: give that variable one type";
 }
 
 typedef struct {

@@ -46,7 +46,8 @@ const Sym *call_on_host(Lowering *lw, const Builtin *builtin, const OperandList 
 {
     Kernel *k = lw->k;
     if (k->rank > 0)
-        give_up(lw, "it calls '%s', whose order matters", builtin->name);
+        give_up(advised(lw, "print after the loop, and draw numbers with 'rand_at'"),
+                "it calls '%s', whose order matters", builtin->name);
     NodeList values = {0};
     int site = add_site(lw, describe_call(lw, builtin, args, &values));
     Node *tile = node_pure(k, (Node){.kind = NODE_TILE, .elem = ELEM_U64});

@@ -91,8 +91,8 @@ print total, top""")
         self.assertIn("let the last index follow", self.explain(columns)[2])
         wide = "d = vec[float64](n)\nfor i = 0..n-1\n    d[i] = a[i]\nend"
         self.assertIn("2 lanes (generic); 32-bit numbers", self.explain(wide)[3])
-        message = 'for i = 0..n-1\n    assert(a[i] < 2, "%f", a[i])\n    b[i] = 1\nend'
-        self.assertIn("not vectorised: the message", self.explain(message)[2])
+        scratch = "for i = 0..599\n    row = copy(m[i, 0..i]); row[0] = 1; b[i] = sum(row)\nend"
+        self.assertIn("not vectorised: each iteration keeps an array", self.explain(scratch)[2])
 
     def test_a_serial_loop_around_parallel_work(self):
         remarks = self.explain("""\

@@ -134,6 +134,11 @@ class Piped(QsoCase):
         self.assertEqual(result.stdout, "11\n10\n")
         self.assertEqual(result.stderr.count("cannot read"), 2)
 
+    def test_an_import_keeps_the_variables_that_fusion_could_drop(self):
+        self.write("lib.q", "a = ones(100)\nt = 2 * a + 1\ns = sum(t .* a)")
+        output = self.session('import "lib.q"', "s + t[0]", QSO_DEVICE="cpu").stdout
+        self.assertEqual(output, "303\n")
+
     def test_commands(self):
         result = self.session(":nonsense", ":load", "1", ":q", "2")
         self.assertEqual(result.stdout, "1\n")

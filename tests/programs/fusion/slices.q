@@ -27,4 +27,4 @@ print rgb[19, 29, :], sum(rgb + 0)                              % expect: [100, 
 grey = 0.5 * rgb[:, :, 0] + 0.25 * rgb[:, :, 1]
 print size(grey), grey[19, 29]                                  % expect: [20, 30]100
 
-% stats[cpu]: launches >= 9
+% stats[cpu]: launches >= 8
