@@ -33,6 +33,9 @@ void declare_accumulators(Emitter *e)
             else
                 emit_line(e, "%s total%d_%d = %s;", type, n, part, identity);
         }
+        if (n == 0)
+            emit_line(e, "%s running = *AT(%s, tile->outputs, 0);", type,
+                      elem_is_real(accumulator.elem) ? "f64" : "i64");
         if (is_drained(accumulator))
             emit_line(e, "f64 drained%d = 0; int pending%d = 0;", n, n);
     }
@@ -89,4 +92,25 @@ void emit_accumulate(Emitter *e, const Node *node)
     }
     if (is_drained(e->kernel->accumulators.items[node->index]))
         drain(e, node->index);
+}
+
+// The runtime leaves the total of the earlier tiles where the first accumulator's will go.
+void emit_scan(Emitter *e, const Node *node)
+{
+    const char *type = c_type(node->elem);
+    if (e->width == 1) {
+        define(e, node, 0, "running");
+        emit_line(e, "running += %s;", scalar_of(e, node->operands[0]));
+        return;
+    }
+    EACH_PART(e)
+    {
+        const char *terms = vector_of(e, node->operands[0], part);
+        if (!e->all_active)
+            terms =
+                blend(e, node->elem, FORMAT(e, "m%d", part), terms, FORMAT(e, "(v%s){0}", type));
+        define(e, node, part,
+               FORMAT(e, "SCAN(%s, %s, %s, running)", type,
+                      elem_size(node->elem) == 8 ? "i64" : "i32", terms));
+    }
 }

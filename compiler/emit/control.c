@@ -236,6 +236,9 @@ static void emit_effect(Emitter *e, const Node *node)
     case NODE_ACCUMULATE:
         emit_accumulate(e, node);
         break;
+    case NODE_SCAN:
+        emit_scan(e, node);
+        break;
     case NODE_RESERVE:
         emit_reserve(e, node);
         break;

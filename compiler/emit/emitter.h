@@ -90,6 +90,7 @@ void emit_region(Emitter *e, const Node *region);
 void emit_barrier(Emitter *e, const Node *barrier);
 void declare_accumulators(Emitter *e);
 void emit_accumulate(Emitter *e, const Node *node);
+void emit_scan(Emitter *e, const Node *node);
 void store_accumulators(Emitter *e);
 void emit_subroutines(Emitter *e);
 void emit_call(Emitter *e, const Node *call);

@@ -34,6 +34,7 @@
     X(NODE_ATOMIC_ADD, "atomic_add", false) /* Likewise; gives the old value. */                   \
     X(NODE_TRY_SWAP, "try_swap", false)     /* (..., value, expected): whether it stored. */       \
     X(NODE_ACCUMULATE, "accumulate", false) /* (value), by `op` into accumulator `index`. */       \
+    X(NODE_SCAN, "scan", false)             /* (value): its sum over all earlier positions. */     \
     X(NODE_RESERVE, "reserve", false)       /* (count) elements in scratch slot `index`. */        \
     X(NODE_BARRIER, "barrier", false)                                                              \
     X(NODE_CALL, "call", false)           /* Subroutine `index`. */                                \

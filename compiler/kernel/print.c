@@ -23,7 +23,8 @@ static void print_operand(Text *out, const Node *node)
 static bool has_value(const Node *node)
 {
     return node_is_pure(node) || node->kind == NODE_PHI || node->kind == NODE_PARAMETER ||
-           node->kind == NODE_CALL_HOST || (node_is_access(node) && node->kind != NODE_STORE);
+           node->kind == NODE_CALL_HOST || node->kind == NODE_SCAN ||
+           (node_is_access(node) && node->kind != NODE_STORE);
 }
 
 static bool has_index(NodeKind kind)

@@ -8,8 +8,9 @@
 
 enum {
     // About what the interpreter does in the time that the C compiler takes.
-    KERNEL_WORK = 400000, // In operations of kernel IR.
-    LOOP_STEPS = 100000,  // In statements.
+    KERNEL_WORK = 400000,      // In operations of kernel IR.
+    LOOP_STEPS = 100000,       // In statements.
+    NAMED_DEVICE_STEPS = 2000, // With `--device cpu`, compiled code is what the user asked for.
     HOT_CALLS = 10000,
     NODES_PER_STEP = 6,
     // Above this many elements for each statement, whole-array operations beat one scalar loop.
@@ -137,6 +138,27 @@ static bool find_host_instance(Run *run, Variant variant)
     return run_choose_instance(run) == READY;
 }
 
+// Runs the first pass of a loop that keeps a running total, on the tiles that the second will have.
+static Status find_tile_starts(Run first, const LoopOffer *offer, Job *job)
+{
+    job->ordered = true;
+    first.signature.variant.totals_only = true;
+    if (run_choose_instance(&first) != READY)
+        return STATUS_OK;
+    TRY(run_compile(&first, offer->loop->span, false));
+    if (!first.instance->code)
+        return STATUS_OK;
+    Job pass = *job;
+    pass.function = first.instance->code;
+    pass.output_words = first.instance->contract.output_words;
+    JobResult result;
+    Status status = job_run(first.engine->rt, &pass, &result);
+    if (status == STATUS_OK && result.failure == FAILURE_NONE)
+        job->starts = tile_starts(&first, &result);
+    job_result_free(&result);
+    return status;
+}
+
 static Status run_in_parallel(Run *run, const LoopOffer *offer, Outcome *outcome)
 {
     Runtime *rt = run->engine->rt;
@@ -148,11 +170,16 @@ static Status run_in_parallel(Run *run, const LoopOffer *offer, Outcome *outcome
     Grid grid = {0};
     Job job = run_job(run, &grid);
     // A failure that something can see must leave exactly the serial stores.
-    if (!run_measure(run, &job, &grid, offer->catchable || offer->interactive))
+    bool two_passes = run->instance->contract.has_running_total;
+    if (!run_measure(run, &job, &grid, offer->catchable || offer->interactive || two_passes))
+        return STATUS_OK;
+    job = run_job(run, &grid);
+    if (two_passes)
+        TRY(find_tile_starts(*run, offer, &job));
+    if (two_passes && !job.starts)
         return STATUS_OK;
     rt->stats.launches++;
     rt->work += grid.positions;
-    job = run_job(run, &grid);
     return run_execute(run, &job, NULL, outcome);
 }
 
@@ -177,7 +204,8 @@ static double expected_steps(const Subject *subject, const LoopOffer *offer)
 {
     double remaining = offer->range ? (double)offer->range->count : 0;
     if (offer->iterations > 0)
-        return (double)offer->steps * (1 + remaining / (double)offer->iterations);
+        return ((double)offer->steps + (double)offer->work / ELEMENTS_PER_STEP) *
+               (1 + remaining / (double)offer->iterations);
     double each = 1 + (double)subject->size / NODES_PER_STEP;
     for (int depth = 1; depth < subject->depth; depth++)
         each *= depth == 1 ? fmin(remaining, LOOP_STEPS) : GUESSED_TRIPS;
@@ -206,7 +234,8 @@ static Status offer_loop(Run *run, void *context, Outcome *outcome)
     bool eager = run->engine->eager;
     bool asked = eager || (schedule != SCHEDULE_AUTO && run->engine->options.compile_every_kernel);
     offer->retry_work = 2 * offer->work + 1;
-    if (!asked && expected_steps(run->subject, offer) < LOOP_STEPS)
+    if (!asked && expected_steps(run->subject, offer) <
+                      (run->engine->options.compile_every_kernel ? NAMED_DEVICE_STEPS : LOOP_STEPS))
         return STATUS_OK;
     describe_loop(run, offer);
     bool is_counted = offer->range && offer->range->first.elem == ELEM_I32;

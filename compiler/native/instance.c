@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_HOST_INSTANCES = 24 };
+enum { MAX_HOST_INSTANCES = 24, SLICE_SIZE = 200 };
 
 static Subject *subject_at(Engine *engine, SubjectList *subjects, int id)
 {
@@ -25,8 +25,9 @@ Subject *subject_for_function(Engine *engine, const Function *function)
 
 static bool count_expr(Walker *walker, Expr **slot)
 {
-    (void)slot;
-    ((Subject *)walker->context)->size++;
+    // A range inside a loop's body is nearly always a slice, which is a loop of its own.
+    bool slices = (*slot)->kind == EXPR_RANGE || (*slot)->kind == EXPR_ALL;
+    ((Subject *)walker->context)->size += slices ? SLICE_SIZE : 1;
     return true;
 }
 

@@ -43,6 +43,7 @@ static int unit_for(Catalogue *c, const char *source, Isa isa)
 static void add_instance(Engine *engine, Catalogue *c, const Forecast *forecast)
 {
     Text code = {.arena = c->arena};
+    bool needs_first_pass = false;
     for (int isa = 0; isa < ISA_COUNT; isa++) {
         // Without wide vectors, whole-array operations are about as quick as a fused kernel.
         if (isa == ISA_GENERIC && forecast->signature.fusion) {
@@ -55,6 +56,8 @@ static void add_instance(Engine *engine, Catalogue *c, const Forecast *forecast)
             lower_for_cpu(engine, &engine->scratch, &forecast->signature, &made, isa == 0);
         if (!kernel || (forecast->signature.kind == SUBJECT_CALL && kernel->subroutines.count == 0))
             return;
+        needs_first_pass =
+            made.contract.has_running_total && !forecast->signature.variant.totals_only;
         if (!is_wanted_for(kernel, (Isa)isa))
             break;
         Text source = {.arena = &engine->scratch};
@@ -63,6 +66,12 @@ static void add_instance(Engine *engine, Catalogue *c, const Forecast *forecast)
     }
     text_format(&c->table, "    {\"%s\", {%s}},\n", forecast->key, text_string(&code));
     c->count++;
+    if (needs_first_pass) {
+        Forecast first = *forecast;
+        first.signature.variant.totals_only = true;
+        first.key = signature_key(c->arena, &first.signature);
+        add_instance(engine, c, &first);
+    }
 }
 
 void engine_prebuild(Engine *engine, Arena *arena, const Module *root, TranslationUnits *units)

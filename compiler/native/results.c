@@ -66,6 +66,22 @@ Status apply_totals(Run *run, const JobResult *result)
     return STATUS_OK;
 }
 
+const uint64_t *tile_starts(Run *run, const JobResult *first_pass)
+{
+    const Contract *contract = &run->instance->contract;
+    const Total *total = &contract->totals.items[0];
+    uint64_t *starts = ARENA_ARRAY(&run->engine->scratch, uint64_t, first_pass->tile_count);
+    Elem wide = wide_number(total->elem, starts).elem;
+    Value sum = number_convert(run->inputs.items[total->input], wide, NARROW_WRAP);
+    for (int64_t tile = 0; tile < first_pass->tile_count; tile++) {
+        starts[tile] = (uint64_t)sum.integer;
+        sum =
+            combine(OP_ADD, sum,
+                    wide_number(total->elem, &first_pass->outputs[tile * contract->output_words]));
+    }
+    return starts;
+}
+
 // Reads the words of one exported number, and moves past them.
 static Value take_number(Elem elem, const uint64_t **words)
 {

@@ -48,6 +48,8 @@ Status run_execute(Run *run, const Job *job, Value *results, Outcome *outcome);
 // results.c
 
 Status apply_totals(Run *run, const JobResult *result);
+// From the first pass of a running total: its value as each tile begins.
+const uint64_t *tile_starts(Run *run, const JobResult *first_pass);
 Status apply_exports(Run *run, const JobResult *result, Value *results);
 Status call_site(Runtime *rt, const Site *site, int64_t *values);
 // Fills in the outcome, and returns the failure with its message.

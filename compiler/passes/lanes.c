@@ -94,7 +94,7 @@ static Lane compute(const Analysis *a, const Node *node)
         return lane_of_position(a->kernel, node->index);
     if (node->kind == NODE_BOUNDED)
         return *lane_of(a, node->operands[0]);
-    if (node->kind == NODE_ATOMIC_ADD || node->kind == NODE_TRY_SWAP ||
+    if (node->kind == NODE_ATOMIC_ADD || node->kind == NODE_TRY_SWAP || node->kind == NODE_SCAN ||
         (node->kind == NODE_LOAD && node->space == SPACE_PRIVATE))
         return varying;
     bool all_uniform = true;

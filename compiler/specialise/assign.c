@@ -32,7 +32,7 @@ bool match_update(const Expr *assign, Update *update)
                    : commutes && is_variable(value->binary.right, variable);
 }
 
-static const Sym *lower_update_operand(Lowering *lw, const Update *update, Elem target)
+const Sym *lower_update_operand(Lowering *lw, const Update *update, Elem target)
 {
     const Expr *expr = update->operand;
     if (!update->is_product)
@@ -55,6 +55,10 @@ static void write_whole(Lowering *lw, const Sym *array, const Sym *source, const
 // A variable that all positions share: a kernel's result, or the accumulator of a parallel loop.
 static void assign_shared(Lowering *lw, const Expr *expr, const Sym *shared)
 {
+    if (shared->detail) {
+        update_running_total(lw);
+        return;
+    }
     Update update;
     bool updates = match_update(expr, &update);
     const Sym *value = updates ? lower_update_operand(lw, &update, shared->elem)

@@ -194,6 +194,14 @@ typedef struct {
     const Sym *value;
 } KnownElement;
 
+typedef struct {
+    const Expr *update;     // The one statement that adds to it; NULL if the loop keeps none.
+    const NodeList *block;  // The loop's body.
+    bool started, passed;   // Its term is being evaluated; its statement has run.
+    int first_use, end_use; // The reads that were made ahead of that statement.
+    Node *before, *after;
+} RunningTotal;
+
 typedef struct Recursion Recursion;
 
 struct Lowering {
@@ -227,6 +235,7 @@ struct Lowering {
     bool has_untested_slice;     // Its indices are tested only as its elements are read.
     LIST(KnownElement) elements; // Those of fused arrays that are already computed.
     int accumulations;
+    RunningTotal running;
     // By axis: the value that tells positions apart, and the step between neighbours.
     Node *axis_values[MAX_RANK], *axis_steps[MAX_RANK];
 
@@ -512,6 +521,7 @@ bool match_update(const Expr *assign, Update *update);
 // Whether `array op= operand` works element by element, and keeps the array's type and size.
 bool updates_in_place(Lowering *lw, const Expr *assign, Op op, const Sym *array,
                       const Sym *operand);
+const Sym *lower_update_operand(Lowering *lw, const Update *update, Elem target);
 bool same_variable(const Variable *a, const Variable *b);
 
 // alias.c
@@ -605,6 +615,14 @@ SymRange remaining_range(Lowering *lw);
 // Whether the signature's variable `n` has changed and may be read afterwards.
 bool must_export(Lowering *lw, int n);
 
+// running_total.c
+
+// The statement that makes the variable a running total of the loop, or NULL.
+const Expr *running_update(const Stmt *loop, const Variable *variable);
+const Sym *read_running_total(Lowering *lw);
+void update_running_total(Lowering *lw);
+void check_running_total(Lowering *lw);
+
 // fusion.c
 
 void lower_fusion(Lowering *lw);
@@ -621,6 +639,8 @@ const Sym *fold_on_grid(Lowering *lw, int axes, Node *const *extents, Step *step
 // The depth of the nest of `for` loops that may form a grid.
 int nest_depth(const Stmt *loop);
 void lower_parallel_loop(Lowering *lw);
+// The stores and accumulations that a position has made.
+int effects_so_far(const Lowering *lw);
 // Adds to the condition under which a parallel loop may run as one.
 void assume(Lowering *lw, Node *invariant);
 void accumulate_variable(Lowering *lw, const Expr *assign, Op op, const Sym *value);

@@ -175,6 +175,8 @@ static void admit_number(Lowering *lw, const Sym *array, const Sym *value)
 
 static void store_parts(Lowering *lw, const Element *at, const Sym *value)
 {
+    if (lw->signature->variant.totals_only && at->array->space == SPACE_GLOBAL)
+        return;
     for (int part = 0; part < part_count(at->array); part++)
         access(lw, NODE_STORE, at, part, stored_part(lw, at->array, value, part), NULL);
 }

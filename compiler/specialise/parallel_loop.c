@@ -128,6 +128,16 @@ static void privatise_variables(Lowering *lw, const Stmt *loop, int axis)
                                            .cell = first_variable_input(lw) + n});
             continue;
         }
+        if (lw->k->rank == 1 && !lw->running.update && (*value)->kind == SYM_NUMBER &&
+            running_update(loop, variable)) {
+            lw->running =
+                (RunningTotal){.update = running_update(loop, variable), .block = lw->k->block};
+            *value = sym_new(lw, (Sym){.kind = SYM_SHARED,
+                                       .elem = (*value)->elem,
+                                       .cell = first_variable_input(lw) + n,
+                                       .detail = &lw->running});
+            continue;
+        }
         if (*value == lw->inputs.items[n] && axis > 0 && is_numeric(*value))
             continue;
         if (axis > 0 && (*value)->kind != SYM_NONE && must_export(lw, n))
@@ -137,7 +147,7 @@ static void privatise_variables(Lowering *lw, const Stmt *loop, int axis)
     }
 }
 
-static int effects_so_far(const Lowering *lw)
+int effects_so_far(const Lowering *lw)
 {
     int effects = lw->accumulations;
     for (int n = 0; n < lw->uses.count; n++)
@@ -235,7 +245,8 @@ static void require_independence(Lowering *lw)
         // Adding into what the outer loops own is better done by them alone, in serial order.
         bool owned_further_out =
             plan != PLAN_OWNED && k->rank > 1 && node_is(ownership_of(lw, array, 1), 1);
-        if (owned_further_out || (plan == PLAN_ATOMIC && !vouched))
+        // An attribute is believed for its own loop; the inner ones must still be proved.
+        if (owned_further_out || (plan == PLAN_ATOMIC && (!vouched || k->rank > 1)))
             report_dependence(lw, lw->signature->variant.aliased ? NO_ARRAY - 1 : array);
         if (plan == PLAN_OWNED)
             assume(lw, ownership_of(lw, array, k->rank));
@@ -289,6 +300,7 @@ void lower_parallel_loop(Lowering *lw)
         give_up(lw, "every iteration fails");
     if (lw->hints->plans)
         require_independence(lw);
+    check_running_total(lw);
     export_last_values(lw);
     // Lanes would reach whole blocks apart, each through a gather.
     k->one_lane |= k->scratch_count > 0;

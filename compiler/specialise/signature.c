@@ -280,12 +280,12 @@ static void spell_type(Text *out, const Type *type)
 static void spell_subject(Text *out, const Signature *signature)
 {
     const Variant *v = &signature->variant;
-    text_format(out, "%d:%d:%d:%d%d%d%d%d%d%d:", signature->kind,
+    text_format(out, "%d:%d:%d:%d%d%d%d%d%d%d%d:", signature->kind,
                 signature->fusion ? signature->fusion->id
                 : signature->loop ? signature->loop->loop.id
                                   : signature->function->id,
                 v->rank, v->row, v->serial, v->parallel, v->huge, v->guarded, v->keep_all,
-                v->in_place);
+                v->in_place, v->totals_only);
     text_format(out, "%c%c", v->inner_extent ? '0' + v->inner_extent : UNKNOWN,
                 v->aliased ? UNKNOWN : '0');
 }

@@ -25,11 +25,12 @@ typedef struct {
     uint8_t inner_extent; // Of that grid, if it is short; otherwise 0.
     bool row;             // The grid is [1, n].
     bool serial;
-    bool parallel; // A loop runs as a kernel.
-    bool huge;     // An offset may need more than 31 bits.
-    bool aliased;  // One array may be several inputs.
-    bool guarded;  // A loop's variables are seen after a failure.
-    bool keep_all; // Code that is not yet written may read a loop's variables.
+    bool parallel;    // A loop runs as a kernel.
+    bool huge;        // An offset may need more than 31 bits.
+    bool aliased;     // One array may be several inputs.
+    bool guarded;     // A loop's variables are seen after a failure.
+    bool keep_all;    // Code that is not yet written may read a loop's variables.
+    bool totals_only; // The first pass of a loop that keeps a running total.
     bool
         in_place; // A fused expression overwrites the array of the variable that it is assigned to.
 } Variant;

@@ -107,10 +107,11 @@ typedef struct {
     LIST(Export) exports;
     Sink sink;
     int output_words;
-    int returned_word;     // Of a loop: set if it ran a `return`; -1 if it cannot.
-    bool assumes_distinct; // No written array is also another of `arrays`.
-    bool needs_one_thread; // Positions collide in an update that has no atomic form.
-    bool has_array_loops;  // It works through arrays whose sizes only the run decides.
+    int returned_word;      // Of a loop: set if it ran a `return`; -1 if it cannot.
+    bool assumes_distinct;  // No written array is also another of `arrays`.
+    bool needs_one_thread;  // Positions collide in an update that has no atomic form.
+    bool has_running_total; // It is the first of `totals`, and needs a first pass.
+    bool has_array_loops;   // It works through arrays whose sizes only the run decides.
 } Contract;
 
 typedef struct {

@@ -62,6 +62,8 @@ _Noreturn void retry_in_memory(Lowering *lw, const Variable *variable, Elem elem
 
 static const Sym *read_shared(Lowering *lw, const Variable *variable, const Sym *shared)
 {
+    if (shared->detail)
+        return read_running_total(lw);
     if (shared->member_count == 0)
         give_up(advised(lw, "read the total only after the loop"),
                 "'%s' is read while it is being accumulated", variable->name);

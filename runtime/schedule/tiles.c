@@ -131,6 +131,8 @@ static void run_tile(Crew *crew, Worker *worker, int64_t number)
     for (int slot = 0; worker->zeroed_scratch && slot < job->scratch_slots; slot++)
         tile->scratch[slot].zeroed = 0;
     tile->outputs = crew->result->outputs + number * job->output_words;
+    if (job->starts)
+        *(uint64_t *)tile->outputs = job->starts[number];
     if (*tile->interrupt)
         tile->failure = FAILURE_INTERRUPTED;
     else

@@ -21,6 +21,7 @@ typedef struct {
     bool ordered; // Tiles follow each other in row-major order, and the last one runs last.
     int scratch_slots;
     int output_words;
+    const uint64_t *starts; // If not NULL, the first output word of each tile as it begins.
     int depth;
     Array *const *targets; // NULL where an array is not one.
     int target_count;

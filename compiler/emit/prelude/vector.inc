@@ -139,3 +139,14 @@ INLINE vf32 exp_f32(vf32 x)
             PICK(T, Bits, lanes, lanes, lane ^ apart_);                                            \
         lanes[0];                                                                                  \
     })
+
+// For each lane, `total` plus the lanes before it. `total` moves on past them all.
+#define SCAN(T, Bits, terms, total)                                                                \
+    ({                                                                                             \
+        v##T sums_ = (terms), none_ = {0};                                                         \
+        _Pragma("GCC unroll 4") for (int apart_ = 1; apart_ < LANES; apart_ *= 2) sums_ +=         \
+            PICK(T, Bits, none_, sums_, lane + LANES - apart_);                                    \
+        v##T before_ = PICK(T, Bits, none_, sums_, lane + LANES - 1) + total;                      \
+        total += sums_[LANES - 1];                                                                 \
+        before_;                                                                                   \
+    })
