@@ -9,16 +9,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define PNG_FUNCTIONS(X)                                                                          \
-    X(create_info_struct)                                                                         \
-    X(create_read_struct)                                                                         \
-    X(create_write_struct)                                                                        \
-    X(destroy_read_struct) X(destroy_write_struct) X(get_bit_depth) X(get_channels)               \
-        X(get_color_type) X(get_error_ptr) X(get_image_height) X(get_image_width) X(get_rowbytes) \
-            X(init_io) X(read_end) X(read_info) X(read_row) X(read_update_info) X(set_IHDR)       \
-                X(set_compression_level) X(set_expand_gray_1_2_4_to_8) X(set_interlace_handling)  \
-                    X(set_palette_to_rgb) X(set_sig_bytes) X(set_swap) X(set_user_limits)         \
-                        X(write_end) X(write_info) X(write_row)
+// clang-format off
+#define PNG_FUNCTIONS(X)                                                                           \
+    X(create_info_struct) X(create_read_struct) X(create_write_struct) X(destroy_read_struct)      \
+    X(destroy_write_struct) X(get_bit_depth) X(get_channels) X(get_color_type) X(get_error_ptr)    \
+    X(get_image_height) X(get_image_width) X(get_rowbytes) X(init_io) X(read_end) X(read_info)     \
+    X(read_row) X(read_update_info) X(set_IHDR) X(set_compression_level)                           \
+    X(set_expand_gray_1_2_4_to_8) X(set_interlace_handling) X(set_palette_to_rgb)                  \
+    X(set_sig_bytes) X(set_swap) X(set_user_limits) X(write_end) X(write_info) X(write_row)
+// clang-format on
 
 typedef struct {
 #define PNG_MEMBER(name) __typeof__(png_##name) *(name);
