@@ -2,17 +2,20 @@
 #include "interp/machine.h"
 
 // After a refusal, or operands that are no arrays, a site is left alone for a growing while.
-enum { MAX_PAUSE = 64 };
+enum { MAX_PAUSE = 64, MAX_INSPECTED_PARTS = 32 };
 
 static int64_t largest_array(Value value, int depth)
 {
     int64_t largest = 0;
     if (value.kind == VALUE_ARRAY && value.array->elem != ELEM_VALUE)
         return value.array->count;
-    if (value.kind == VALUE_ARRAY && value.array->count > 0 && depth > 0)
-        return largest_array(array_get(value.array, 0), depth - 1);
-    for (int k = 0; value.kind == VALUE_OBJECT && depth > 0 && k < value.object->field_count; k++) {
-        int64_t count = largest_array(value.object->fields[k].value, depth - 1);
+    int64_t parts = value.kind == VALUE_ARRAY    ? value.array->count
+                    : value.kind == VALUE_OBJECT ? value.object->field_count
+                                                 : 0;
+    for (int k = 0; depth > 0 && k < parts && k < MAX_INSPECTED_PARTS; k++) {
+        Value part =
+            value.kind == VALUE_ARRAY ? array_get(value.array, k) : value.object->fields[k].value;
+        int64_t count = largest_array(part, depth - 1);
         largest = count > largest ? count : largest;
     }
     return largest;

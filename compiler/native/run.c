@@ -38,12 +38,18 @@ void run_complete(Run *run)
                        add_variable, run);
 }
 
+// NULL if the path leads to a cell that does not exist.
 static Array *array_at_path(const Run *run, const InputPath *path)
 {
     Value value = run->inputs.items[path->steps[0]];
     for (int n = 1; n < path->length; n++) {
         int step = path->steps[n];
-        if (step == PATH_OVERLOAD)
+        int64_t cell = step + (path->shifts[n] ? run->inputs.items[path->shifts[n]].integer : 0);
+        if (value.kind == VALUE_ARRAY && (cell < 0 || cell >= value.array->count))
+            return NULL;
+        if (value.kind == VALUE_ARRAY)
+            value = array_get(value.array, cell);
+        else if (step == PATH_OVERLOAD)
             value.closure = value.closure->overload;
         else
             value = value.kind == VALUE_CLOSURE ? value.closure->captures[step]
@@ -81,6 +87,8 @@ Readiness run_choose_instance(Run *run)
     for (int n = 0; n < contract->arrays.count; n++) {
         const InputArray *use = &contract->arrays.items[n];
         const Array *array = run->arrays[n] = array_at_path(run, &use->path);
+        if (!array)
+            return UNAVAILABLE;
         if (needs_widening(array, use))
             return NEEDS_WIDENING;
         if (use->adopted &&
@@ -103,7 +111,7 @@ Status run_widen_arrays(Run *run)
     for (int n = 0; n < contract->arrays.count; n++) {
         const InputArray *use = &contract->arrays.items[n];
         Array *array = array_at_path(run, &use->path);
-        if (needs_widening(array, use))
+        if (array && needs_widening(array, use))
             TRY(array_widen(run->engine->rt, array, elem_widened(array->elem, use->widest_store)));
     }
     for (int n = 0; n < run->inputs.count; n++)

@@ -77,7 +77,7 @@ struct Sym {
     const Function *function;
     const Sym *overload;
     const ClassInfo *class_info;
-    const Type *type;      // Of an object, or of the elements of a cell array.
+    const Type *type;      // Of an object or a cell array.
     const InputPath *path; // Of an object, if it is an input.
     int cell;
 };

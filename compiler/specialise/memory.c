@@ -92,11 +92,59 @@ static Node *stored_part(Lowering *lw, const Sym *array, const Sym *value, int p
     return node_convert(lw->k, node, elem_in_register(part_type(array)));
 }
 
+// The input that an `int` is, or 0.
+static int input_number(Lowering *lw, const Node *value)
+{
+    for (int input = 1; value->invariant && input < lw->signature->inputs.count; input++) {
+        const Type *type = lw->signature->inputs.items[input];
+        if (type->kind == TYPE_NUMBER && type->elem == ELEM_I32 &&
+            input_at(lw, input)->nodes[0] == value)
+            return input;
+    }
+    return 0;
+}
+
+// A cell that is chosen before the code starts is an input like any other, so its identity and its
+// extents are known. The engine tests that it exists. Returns NULL for any other cell.
+static const Sym *chosen_cell(Lowering *lw, const Element *at)
+{
+    Kernel *k = lw->k;
+    const Type *cells = at->array->type;
+    Node *index = at->count == 1 && !at->remapped ? at->indices[0] : NULL;
+    if (!index || !cells || at->array->array == NO_ARRAY)
+        return NULL;
+    bool shifted =
+        index->kind == NODE_OP && index->op == OP_ADD && index->operands[1]->kind == NODE_CONSTANT;
+    const Node *fixed = shifted ? index->operands[1] : index;
+    int64_t step = fixed->kind == NODE_CONSTANT ? fixed->constant.integer : 0;
+    int shift = input_number(lw, shifted ? index->operands[0] : index);
+    bool mixed = cells->member_count > 1;
+    const Type *type = mixed && (step < 0 || step >= cells->member_count)
+                           ? NULL
+                           : cells->members[mixed ? step : 0];
+    bool is_known = mixed ? index->kind == NODE_CONSTANT && type
+                          : (shift || index->kind == NODE_CONSTANT) && type->kind == TYPE_ARRAY &&
+                                lw->signature->kind != SUBJECT_KERNEL;
+    InputPath *path =
+        is_known ? path_extend(lw, &lw->contract.arrays.items[at->array->array].path, (int)step)
+                 : NULL;
+    if (!path)
+        return NULL;
+    path->shifts[path->length - 1] = shift;
+    Node *byte = node_with(k, OP_MUL, node_convert(k, index, ELEM_U64), sizeof(Value));
+    const Sym *cell =
+        sym_from_value(lw, node_binary(k, OP_ADD, at->array->nodes[0], byte), 0, type, path);
+    return cell->kind == SYM_NONE || cell->kind == SYM_OPAQUE ? NULL : cell;
+}
+
 static const Sym *load_cell(Lowering *lw, const Element *at)
 {
     Kernel *k = lw->k;
-    const Type *type = at->array->type;
-    if (!type)
+    const Sym *chosen = chosen_cell(lw, at);
+    if (chosen)
+        return chosen;
+    const Type *cells = at->array->type;
+    if (!cells || cells->member_count > 1)
         give_up(advised(lw, "take the element out of the cell array before the loop"),
                 "it reads a cell array whose elements are not all of one type");
     require(lw, at->guard, "this index is out of range for the cell array", NULL, 0);
@@ -108,7 +156,7 @@ static const Sym *load_cell(Lowering *lw, const Element *at)
     Node *pin = node_with(k, OP_BIT_AND, access(lw, NODE_LOAD, &first, 0, NULL, NULL), 0);
     Node *byte = node_with(k, OP_MUL, node_convert(k, word, ELEM_U64), 8);
     Node *address = node_binary(k, OP_ADD, node_binary(k, OP_ADD, words.nodes[0], byte), pin);
-    return sym_from_value(lw, address, 0, type, NULL);
+    return sym_from_value(lw, address, 0, cells->members[0], NULL);
 }
 
 static bool is_fixed_element(const Lowering *lw, const Element *at)

@@ -46,9 +46,16 @@ static const Type *type_of_array(TypeTable *types, Value value, int depth, bool 
             with_extents && extent_is_in_type(extent, axis == array->rank - 1, array->count);
         shape.extents[axis] = known ? (int32_t)extent : EXTENT_UNKNOWN;
     }
-    const Type *element = array->elem == ELEM_VALUE ? type_of_cells(types, array, depth) : NULL;
-    shape.members = &element;
-    shape.member_count = element != NULL;
+    const Type *members[MAX_TINY_COUNT] = {0};
+    shape.members = members;
+    if (array->elem == ELEM_VALUE) {
+        members[0] = type_of_cells(types, array, depth);
+        shape.member_count = members[0]                       ? 1
+                             : array->count <= MAX_TINY_COUNT ? (int)array->count
+                                                              : 0;
+    }
+    for (int k = 0; shape.member_count > 1 && k < shape.member_count; k++)
+        members[k] = type_at_depth(types, array_get(array, k), depth + 1, with_extents);
     return type_intern(types, &shape);
 }
 

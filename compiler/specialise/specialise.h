@@ -35,10 +35,11 @@ typedef struct {
     TraceEntry trace[MAX_TRACE]; // Innermost first.
 } Site;
 
-// From an input through captures, fields and overloads to a value.
+// From an input through captures, fields, cells and overloads to a value.
 typedef struct {
     int length;
-    int steps[MAX_PATH_STEPS]; // The first is the input's number.
+    int steps[MAX_PATH_STEPS];  // The first is the input's number.
+    int shifts[MAX_PATH_STEPS]; // If not 0, an input whose value is added to a step into a cell.
 } InputPath;
 
 // An array among the inputs.

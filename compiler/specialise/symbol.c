@@ -143,7 +143,7 @@ static const Sym *array_from_header(Lowering *lw, Node *header, const Type *type
                               .node_count = 1,
                               .nodes = {node_peek(k, header, offsetof(Array, data), ELEM_U64)},
                               .array = array_number(lw, path),
-                              .type = type->member_count ? type->members[0] : NULL},
+                              .type = type->member_count ? type : NULL},
                         type->rank, extents);
 }
 

@@ -39,7 +39,7 @@ struct Type {
     const Type *overload;            // TYPE_FUNCTION: as in Closure.
     const ClassInfo *class_info;     // TYPE_OBJECT; NULL for object().
     // A function's captures, an object's fields or a union's alternatives. An array of values
-    // has one member if the type of all its elements is known.
+    // has one member if all its elements have that type, or else may have one for each.
     int member_count;
     const Type *const *members;
     const char *const *member_names; // Of an object's fields.
