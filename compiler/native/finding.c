@@ -47,7 +47,7 @@ static void describe_accumulators(Text *text, const Signature *signature, const 
 {
     for (int n = 0; n < contract->totals.count; n++) {
         const Total *total = &contract->totals.items[n];
-        InputPath path = total->array < 0 ? (InputPath){1, {total->input}}
+        InputPath path = total->array < 0 ? (InputPath){.length = 1, .steps = {total->input}}
                                           : contract->arrays.items[total->array].path;
         add_line_once(text, arena_format(text->arena, "\n'%s' accumulates a %s",
                                          name_at(signature, &path), total_noun(total->op)));
