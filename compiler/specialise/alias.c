@@ -79,6 +79,8 @@ void require_unchanged(Lowering *lw, Operand operand)
         return;
     const Sym *now = peek_variable(lw, operand.expr->variable);
     now = now->kind == SYM_MAYBE ? now->members[0] : now;
+    if (then->kind == SYM_LAZY && now->kind == SYM_LAZY && then->members == now->members)
+        return;
     if (then->kind == SYM_MEMORY ? then != now
                                  : !same_outline(then, now) || !same_leaves(lw, then, now))
         give_up(lw, "it changes '%s' in the expression that uses it", operand.expr->variable->name);
