@@ -49,8 +49,13 @@ static void describe_accumulators(Text *text, const Signature *signature, const 
         const Total *total = &contract->totals.items[n];
         InputPath path = total->array < 0 ? (InputPath){.length = 1, .steps = {total->input}}
                                           : contract->arrays.items[total->array].path;
-        add_line_once(text, arena_format(text->arena, "\n'%s' accumulates a %s",
-                                         name_at(signature, &path), total_noun(total->op)));
+        const char *name = name_at(signature, &path);
+        if (n == 0 && contract->has_running_total)
+            text_format(text, "\n'%s' is a running %s, which takes two passes", name,
+                        total_noun(total->op));
+        else
+            add_line_once(text, arena_format(text->arena, "\n'%s' accumulates a %s", name,
+                                             total_noun(total->op)));
     }
     for (int n = 0; n < contract->arrays.count; n++) {
         const InputArray *array = &contract->arrays.items[n];

@@ -86,6 +86,10 @@ print total, top""")
         remark = self.explain("s = int(a[0])\nfor i = 0..9..99\n    a[i] = a[i + s]\nend")[3]
         self.assertIn("if, on entry, the ranges keep iterations apart", remark)
 
+    def test_a_running_total(self):
+        remark = self.explain("s = 0.0\nfor i = 0..n-1\n    s += a[i]; b[i] = s\nend")[3]
+        self.assertIn("parallelised: over 'i'\n's' is a running sum, which takes two", remark)
+
     def test_vectors_that_are_not_the_best(self):
         columns = "for j = 0..599\n    for i = 0..599\n        m[i, j] = 1\n    end\nend"
         self.assertIn("let the last index follow", self.explain(columns)[2])
