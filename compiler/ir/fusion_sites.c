@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+// More arrays than this in one loop overwhelm the prefetchers, and compile slowly.
+enum { PIECE_OPERATORS = 48 };
+
 typedef struct {
     const Batch *batch;
     FusionSite *site;
@@ -50,12 +53,13 @@ static bool note_operand(Walker *walker, Expr **slot)
     return true;
 }
 
-static void mark(const Batch *batch, Expr *expr)
+static void mark(const Batch *batch, Expr *expr, bool is_piece)
 {
     if (expr->site)
         return;
     Marker marker = {batch, ARENA_NEW(batch->arena, FusionSite)};
-    *marker.site = (FusionSite){.id = batch->program->site_count++, .root = expr};
+    *marker.site =
+        (FusionSite){.id = batch->program->site_count++, .root = expr, .is_piece = is_piece};
     marker.site->operations = expr->kind == EXPR_ASSIGN;
     walk_expr(&(Walker){note_operand, NULL, &marker}, &expr);
     expr->site = marker.site;
@@ -68,6 +72,25 @@ static bool stores_into_array(const Expr *expr)
     ExprKind target = expr->assign.target->kind;
     return target == EXPR_INDEX ||
            (target == EXPR_VARIABLE && (expr->assign.compound || expr->assign.absorbs));
+}
+
+typedef struct {
+    const Batch *batch;
+    int operators; // In the subtree so far, outside its pieces.
+} Cutter;
+
+static bool cut_into_pieces(Walker *walker, Expr **slot)
+{
+    Cutter *outer = walker->context;
+    if (!is_operator(*slot))
+        return false;
+    Cutter own = {outer->batch, 1};
+    walk_children(&(Walker){cut_into_pieces, NULL, &own}, *slot);
+    if (own.operators >= PIECE_OPERATORS)
+        mark(own.batch, *slot, true);
+    else
+        outer->operators += own.operators;
+    return false;
 }
 
 static bool mark_outside_operators(Walker *walker, Expr **slot);
@@ -85,7 +108,9 @@ static bool mark_outside_operators(Walker *walker, Expr **slot)
     Expr *expr = *slot;
     if (is_operator(expr) || stores_into_array(expr) ||
         (is_reduction(expr) && is_computed(expr->call.args.items[0].value)))
-        mark(walker->context, expr);
+        mark(walker->context, expr, false);
+    if (is_operator(expr))
+        cut_into_pieces(&(Walker){.context = &(Cutter){walker->context, 0}}, slot);
     if (expr->kind == EXPR_INDEX)
         walk_expr(walker, &expr->index.base); // An index is rarely worth the test.
     else if (is_operator(expr))
@@ -98,7 +123,7 @@ static bool mark_statement(Walker *walker, Stmt *stmt)
 {
     const Expr *expr = stmt->kind == STMT_EXPR ? stmt->expr : NULL;
     if (expr && assigns_variable(expr) && is_computed(expr->assign.value))
-        mark(walker->context, expr->assign.value);
+        mark(walker->context, expr->assign.value, false);
     return true;
 }
 

@@ -84,6 +84,8 @@ typedef struct {
     int id; // Dense over the program, and the same each time the program is loaded.
     const Expr *root;
     int operations;
+    bool
+        is_piece; // Of an expression too large for one kernel, which takes its value as an operand.
     VariableList variables; // The first few that it mentions.
 } FusionSite;
 

@@ -98,6 +98,8 @@ static bool prefix_vanishes(const Program *program, const Function *function, co
 
 static bool is_done_apart(const Expr *expr)
 {
+    if (expr->site && expr->site->is_piece)
+        return !may_have_effect((Expr *)expr);
     const Expr *callee = expr->kind == EXPR_CALL ? expr->call.callee : NULL;
     if (!callee || callee->kind != EXPR_BUILTIN || may_have_effect((Expr *)expr))
         return false;
