@@ -47,7 +47,8 @@ def differences(wanted: Outcome, found: Outcome) -> Iterator[str]:
     case = "the start"
     for a, b in zip_longest(transcript(wanted), transcript(found), fillvalue=""):
         if a != b:
-            start = max(len(os.path.commonprefix([a, b])) - 30, 0)
+            column = next(n for n, (x, y) in enumerate(zip_longest(a, b)) if x != y)
+            start = max(column - 30, 0)
             yield f"in {case}, at column {start}:"
             yield f"  interpreted: {a[start : start + 120]}"
             yield f"  compiled:    {b[start : start + 120]}"

@@ -222,12 +222,23 @@ def stencil_case(rng: random.Random, name: str) -> list[str]:
     rows, columns = rng.choice(EXTENTS[1:7]), rng.choice([31, 48, 70, 131, 200])
     grid, own = rng.choice([("", "O[i, j]"), ("", "O[i, j]"), (", 3", "P[i, j, c]")])
     maker = Statements(Expressions(rng, ["i", "j", "j"]), [], [])
-    reads = ["A[i + <small>, j + <small>]", "B[i, j + <small>]", "D[i, j - <small>]", "A[<index>, j]"]
-    reads += ["C[i, j + <small>, c]", "A[i, <index>]", "V[j - <small>]", "B[i, 2 * j]", "A[i, 30 - j]"]
+    reads = [
+        "A[i + <small>, j + <small>]",
+        "B[i, j + <small>]",
+        "D[i, j - <small>]",
+        "A[<index>, j]",
+    ]
+    reads += [
+        "C[i, j + <small>, c]",
+        "A[i, <index>]",
+        "V[j - <small>]",
+        "B[i, 2 * j]",
+        "A[i, 30 - j]",
+    ]
     total = " + ".join(rng.choices(reads, k=rng.randint(1, 3)))
     forms = [f"{own} = {total}", f"{own} += {total}", f"if j > <small>\n    {own} = {total}\nendif"]
     forms += [f"s = 0\nfor k = -n..n\n    s += A[i, j + k] * ({total})\nend\n{own} = s"]
-    body = ["[i, j, c] = pos", *maker.fill(rng.choice([forms[0], *forms]), 1)]
+    body = ["[i, j, c] = pos", *maker.fill(START), *maker.fill(rng.choice([forms[0], *forms]), 1)]
     header = f"[] = __kernel__ {name}_kernel({parameters(rng, False)}, pos : ivec3)"
     launch = f"parallel_do([{rows}, {columns}{grid}], {ARRAYS}, {name}_kernel)"
     return function(header, body) + function(
@@ -258,7 +269,13 @@ def make_program(seed: int, cases: int) -> str:
     rng = random.Random(seed)
     lines = [PRELUDE]
     for number in range(cases):
-        make_case = rng.choice([kernel_case] * 3 + [loop_case] * 3 + [array_case] * 3 + [stencil_case] * 2 + [barrier_case])
+        make_case = rng.choice(
+            [kernel_case] * 3
+            + [loop_case] * 3
+            + [array_case] * 3
+            + [stencil_case] * 2
+            + [barrier_case]
+        )
         name = f"case{number}"
         lines += [*make_case(rng, name), f'print "{name}"']
         if number < cases - 1 and (make_case != loop_case or rng.random() < 0.5):
