@@ -84,6 +84,17 @@ static bool set_threads(Settings *settings, const char *text)
     return true;
 }
 
+// `qso --stats p.q` would otherwise replace the program that it was meant to run.
+static bool set_report(const char **path, const char *option, const char *value)
+{
+    const char *extension = strrchr(value, '.');
+    if (extension && strcmp(extension, ".q") == 0)
+        return complain("%s would overwrite '%s'; name its output first, as in '%s out.json %s'",
+                        option, value, option, value);
+    *path = value;
+    return true;
+}
+
 static bool set_dump(Settings *settings, const char *pass)
 {
     settings->options.dump = pass;
@@ -105,14 +116,12 @@ static bool apply_option(Option option, const char *value, Request *request, Set
         settings->options.no_reductions = true;
         break;
     case OPTION_STATS:
-        settings->stats_path = value;
-        break;
+        return set_report(&settings->stats_path, "--stats", value);
     case OPTION_PROFILE:
         settings->options.profile = QSO_PROFILE_TOTALS;
         break;
     case OPTION_TRACE:
-        settings->trace_path = value;
-        break;
+        return set_report(&settings->trace_path, "--trace", value);
     case OPTION_DUMP:
         return set_dump(settings, value);
     case OPTION_INCLUDE:

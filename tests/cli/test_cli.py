@@ -105,6 +105,8 @@ class Errors(QsoCase):
             (["--threads", "0", "p.q"], "from 1 to"),
             (["--threads", "2x", "p.q"], "from 1 to"),
             (["--dump", "nothing", "p.q"], "no pass 'nothing'"),
+            (["--stats", "p.q"], "would overwrite 'p.q'"),
+            (["--trace", "p.q"], "would overwrite 'p.q'"),
             (["chek", "p.q"], "did you mean 'check'"),
             (["run"], "no program"),
             (["check", "p.q", "p.q"], "unexpected argument"),
