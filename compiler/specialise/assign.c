@@ -59,7 +59,7 @@ static void assign_shared(Lowering *lw, const Expr *expr, const Sym *shared)
         update_running_total(lw);
         return;
     }
-    Update update;
+    Update update = {0};
     bool updates = match_update(expr, &update);
     const Sym *value = updates ? lower_update_operand(lw, &update, shared->elem)
                                : lower_expr(lw, expr->assign.value);

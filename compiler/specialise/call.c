@@ -323,11 +323,13 @@ static const Sym *call_closure(Lowering *lw, const Sym *closure, const OperandLi
     int active = 0;
     for (const Frame *f = lw->frame; f; f = f->caller)
         active += f->function == function && (f->caller || lw->signature->kind < SUBJECT_LOOP);
+    if (active == 0 || types)
+        return inline_call(lw, closure, args, types, wanted);
     // A subroutine holds a short function's body twice, which halves the calls that it makes.
     bool doubles = lw->depth_left && lw->frame->opens_subroutine &&
                    lw->frame->function == function && size_of(&function->body) <= MAX_DOUBLED_SIZE;
-    return active > 0 && !types && !doubles ? call_subroutine(lw, closure, args, wanted)
-                                            : inline_call(lw, closure, args, types, wanted);
+    return doubles ? inline_call(lw, closure, args, NULL, wanted)
+                   : call_subroutine(lw, closure, args, wanted);
 }
 
 // The built-in that the callee's name would mean if the program had not defined it.

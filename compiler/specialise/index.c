@@ -139,9 +139,8 @@ static void measure(Lowering *lw, Selection *s, int axis)
     if (is_mask(item))
         item = s->indices.items[axis] = list_mask(lw, s, axis);
     s->is_slice |= !item || is_array(item);
-    s->counts[axis] = !item            ? s->extents[axis]
-                      : is_array(item) ? count_of(lw, item)
-                                       : node_int(lw->k, 1);
+    if (!item || is_array(item))
+        s->counts[axis] = item ? count_of(lw, item) : s->extents[axis];
 }
 
 static Selection select_from(Lowering *lw, const Sym *base, const Indices *indices)
@@ -159,6 +158,8 @@ static Selection select_from(Lowering *lw, const Sym *base, const Indices *indic
         !indices->is_range[0] && list->elem != ELEM_BOOL && is_position(lw, base, list))
         s.indices = coordinates_of(lw, base, list);
     find_extents(lw, &s);
+    for (int axis = 0; axis < MAX_RANK; axis++)
+        s.counts[axis] = node_int(lw->k, 1);
     for (int axis = 0; axis < s.indices.count; axis++)
         measure(lw, &s, axis);
     return s;
@@ -354,7 +355,8 @@ const Sym *read_indexed(Lowering *lw, const Sym *base, const Indices *indices)
     test_slice(lw, &s);
     lw->has_untested_slice |= !s.tested && s.mode == ACCESS_CHECKED;
     const Sym *slice = settle(lw, slice_of(lw, &s));
-    if (s.indices.count > 1 || !s.is_listed[0] || (which->rank <= 2 && long_axes(which) <= 1))
+    bool by_one_list = which && s.indices.count == 1 && s.is_listed[0];
+    if (!by_one_list || (which->rank <= 2 && long_axes(which) <= 1))
         return slice;
     Operand args[] = {{.sym = slice}, {.sym = which}};
     args[1].sym = call_array_builtin(lw, "size", &(OperandList){args + 1, 1, 1});

@@ -64,8 +64,8 @@ static Node *part_offset(Lowering *lw, const Element *at, int part)
     return node_offset(k, at->offset, node_int(k, part_count(at->array)), node_int(k, part));
 }
 
-static Node *access(Lowering *lw, NodeKind kind, const Element *at, int part, Node *value,
-                    Node *expected)
+static Node *build_access(Lowering *lw, NodeKind kind, const Element *at, int part, Node *value,
+                          Node *expected)
 {
     Elem stored = part_type(at->array);
     Node *operands[] = {at->array->nodes[0], part_offset(lw, at, part), at->guard, value, expected};
@@ -153,7 +153,7 @@ static const Sym *load_cell(Lowering *lw, const Element *at)
     words.stored = ELEM_U64;
     Node *word = node_offset(k, at->offset, node_int(k, sizeof(Value) / 8), node_int(k, 0));
     Element first = {.array = &words, .offset = word, .guard = node_bool(k, true)};
-    Node *pin = node_with(k, OP_BIT_AND, access(lw, NODE_LOAD, &first, 0, NULL, NULL), 0);
+    Node *pin = node_with(k, OP_BIT_AND, build_access(lw, NODE_LOAD, &first, 0, NULL, NULL), 0);
     Node *byte = node_with(k, OP_MUL, node_convert(k, word, ELEM_U64), 8);
     Node *address = node_binary(k, OP_ADD, node_binary(k, OP_ADD, words.nodes[0], byte), pin);
     return sym_from_value(lw, address, 0, cells->members[0], NULL);
@@ -178,7 +178,7 @@ static const Sym *load_stored(Lowering *lw, const Element *at)
                 lw->k, at->array->nodes[0],
                 (size_t)part_offset(lw, at, part)->constant.integer * elem_size(type), type);
         else
-            parts[part] = access(lw, NODE_LOAD, at, part, NULL, NULL);
+            parts[part] = build_access(lw, NODE_LOAD, at, part, NULL, NULL);
     }
     return from_parts(lw, at->array, parts);
 }
@@ -226,7 +226,7 @@ static void store_parts(Lowering *lw, const Element *at, const Sym *value)
     if (lw->signature->variant.totals_only && at->array->space == SPACE_GLOBAL)
         return;
     for (int part = 0; part < part_count(at->array); part++)
-        access(lw, NODE_STORE, at, part, stored_part(lw, at->array, value, part), NULL);
+        build_access(lw, NODE_STORE, at, part, stored_part(lw, at->array, value, part), NULL);
 }
 
 void store_element(Lowering *lw, const Element *at, const Sym *value)
@@ -247,13 +247,13 @@ static const Sym *replace_atomically(Lowering *lw, const Element *at, Replacemen
     Construct exit = construct_open(k, NODE_REGION, NULL);
     Construct loop = construct_open(k, NODE_LOOP, NULL);
     loop.node->counted = true;
-    Node *old = access(lw, NODE_LOAD, at, 0, NULL, NULL);
+    Node *old = build_access(lw, NODE_LOAD, at, 0, NULL, NULL);
     Node *skip = node_bool(k, false);
     Node *value =
         stored_part(lw, at->array, replace(lw, from_parts(lw, at->array, &old), &skip, context), 0);
     Element tried = *at;
     tried.guard = node_binary(k, OP_AND, at->guard, node_unary(k, OP_NOT, skip));
-    Node *swapped = access(lw, NODE_TRY_SWAP, &tried, 0, value, old);
+    Node *swapped = build_access(lw, NODE_TRY_SWAP, &tried, 0, value, old);
     build_break_if(k, node_binary(k, OP_OR, swapped, node_unary(k, OP_NOT, tried.guard)),
                    exit.node);
     construct_close(k, &loop);
@@ -361,7 +361,7 @@ const Sym *update_element(Lowering *lw, const Element *at, Op op, const Sym *ope
                                array->stored, adds ? OP_ADD : op},
                        at->guard, value->nodes[part]);
         else
-            old[part] = access(lw, NODE_ATOMIC_ADD, &target, part, value->nodes[part], NULL);
+            old[part] = build_access(lw, NODE_ATOMIC_ADD, &target, part, value->nodes[part], NULL);
     }
     return want_old ? from_parts(lw, array, old) : &sym_none;
 }

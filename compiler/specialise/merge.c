@@ -169,7 +169,7 @@ static const Sym *take_leaves(Lowering *lw, const Sym *shape, Node *const **next
 
 const Sym *with_leaves(Lowering *lw, const Sym *shape, Node *const *leaves)
 {
-    return take_leaves(lw, shape, &leaves);
+    return leaves ? take_leaves(lw, shape, &leaves) : shape;
 }
 
 static const Sym *conform_to_maybe(Lowering *lw, const Sym *sym, const Sym *shape)

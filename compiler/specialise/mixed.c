@@ -150,7 +150,7 @@ const Sym *mixed_multiply_add(Lowering *lw, MultiplyAdd form, const Sym *a, cons
         return NULL;
     Node *ints = both_are_ints(lw, a, b);
     Node *is_narrow = ints ? ints : narrow[deciding]->nodes[1];
-    for (int n = deciding; n <= deciding + (ints != NULL); n++) {
+    for (int n = deciding; n <= (ints ? 1 : deciding); n++) {
         wide[n] = widest_case(lw, wide[n]);
         narrow[n] = narrow[n]->members[0];
     }
