@@ -106,8 +106,7 @@ static bool mark_inside_operator(Walker *walker, Expr **slot)
 static bool mark_outside_operators(Walker *walker, Expr **slot)
 {
     Expr *expr = *slot;
-    if (is_operator(expr) || stores_into_array(expr) ||
-        (is_reduction(expr) && is_computed(expr->call.args.items[0].value)))
+    if (is_operator(expr) || stores_into_array(expr) || is_reduction(expr))
         mark(walker->context, expr, false);
     if (is_operator(expr))
         cut_into_pieces(&(Walker){.context = &(Cutter){walker->context, 0}}, slot);

@@ -1,5 +1,5 @@
 % Statements whose arrays only feed the next become one kernel, also through small functions.
-% stats[cpu]: launches == 3
+% stats[cpu]: launches == 4
 % stats[cpu]: arrays_allocated == 2
 function y = soft(x, t)
     y = sign(x) .* max(abs(x) - t, 0)
@@ -16,6 +16,9 @@ function [] = main()
     difference = energy - a
     spread = sqrt(mean(difference .* 0 + 16)) / 2
     print spread                                        % expect: 2
+
+    doubled = 2 * a
+    print sum(doubled)                                  % expect: -100
 
     % The only reference to this array is about to go, so it is overwritten.
     energy = energy * 2 + a
