@@ -459,7 +459,7 @@ Node *ownership_of(Lowering *lw, int array, int axes);
 // does so later, and 0 if that is not known.
 int iteration_order(Lowering *lw, const Use *write, const Use *read);
 
-// index.c
+// index.c and store.c
 
 typedef struct {
     int count;
