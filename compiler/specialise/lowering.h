@@ -202,6 +202,12 @@ typedef struct {
     Node *before, *after;
 } RunningTotal;
 
+typedef struct {
+    const Sym *first, *step;
+    Node *count; // Unsigned.
+    Node *last;  // The bound of a range of `int`s, or NULL.
+} SymRange;
+
 typedef struct Recursion Recursion;
 
 struct Lowering {
@@ -238,6 +244,9 @@ struct Lowering {
     RunningTotal running;
     // By axis: the value that tells positions apart, and the step between neighbours.
     Node *axis_values[MAX_RANK], *axis_steps[MAX_RANK];
+    // Of a parallel loop: each axis's range, and the value of its variable.
+    SymRange axis_ranges[MAX_RANK];
+    Node *axis_elements[MAX_RANK];
 
     jmp_buf *landing; // Where fail() goes.
     int pending_site; // What it reports, or -1.
@@ -405,12 +414,6 @@ Node *truth_of(Lowering *lw, const Sym *sym);
 Node *equality_of(Lowering *lw, const Sym *a, const Sym *b);
 
 // range.c
-
-typedef struct {
-    const Sym *first, *step;
-    Node *count; // Unsigned.
-    Node *last;  // The bound of a range of `int`s, or NULL.
-} SymRange;
 
 SymRange lower_range(Lowering *lw, const Expr *expr);
 const Sym *range_at(Lowering *lw, const SymRange *range, Node *position);

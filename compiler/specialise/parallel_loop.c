@@ -181,6 +181,8 @@ static void lower_level(Lowering *lw, void *context)
     bool folds =
         range.first->nodes[0]->kind == NODE_CONSTANT && range.step->nodes[0]->kind == NODE_CONSTANT;
     lw->axis_values[axis] = folds ? position : element->nodes[0];
+    lw->axis_ranges[axis] = range;
+    lw->axis_elements[axis] = element->nodes[0];
     lw->axis_steps[axis] = folds ? node_int(k, 1) : range.step->nodes[0];
     bind_variable(lw, loop->loop.variable, element);
     bool is_last = axis == k->rank - 1;

@@ -19,6 +19,20 @@ static Footprint scaled(Kernel *k, Footprint f, int64_t factor)
                        node_with(k, OP_MUL, factor < 0 ? f.low : f.high, factor)};
 }
 
+static Footprint footprint_of(Lowering *lw, Node *index, int axis, int depth);
+
+// A block that is cut short at the edge, as by min(top + side, h), is bounded on one side only.
+static Footprint footprint_of_extreme(Lowering *lw, const Node *index, int axis, int depth)
+{
+    const int64_t unbounded = INT64_C(1) << 40;
+    Footprint f = footprint_of(lw, index->operands[index->operands[0]->invariant], axis, depth);
+    if (f.scale == 0)
+        return (Footprint){0};
+    *(index->op == OP_MIN ? &f.low : &f.high) =
+        node_whole(lw->k, ELEM_I64, index->op == OP_MIN ? -unbounded : unbounded);
+    return f;
+}
+
 static Footprint footprint_of(Lowering *lw, Node *index, int axis, int depth)
 {
     Kernel *k = lw->k;
@@ -27,6 +41,9 @@ static Footprint footprint_of(Lowering *lw, Node *index, int axis, int depth)
             index->invariant ? node_convert(k, index, ELEM_I64) : node_whole(k, ELEM_I64, 0);
         return (Footprint){!index->invariant, rest, rest};
     }
+    if (index->kind == NODE_OP && (index->op == OP_MIN || index->op == OP_MAX) &&
+        index->elem == ELEM_I32 && depth < MAX_FOOTPRINT_DEPTH)
+        return footprint_of_extreme(lw, index, axis, depth + 1);
     bool bounded = index->kind == NODE_BOUNDED;
     bool sums = index->kind == NODE_OP && (index->op == OP_ADD || index->op == OP_SUB);
     bool scales =
@@ -70,6 +87,32 @@ static Node *separates(Lowering *lw, const Use *model, int slot, int axis)
                        node_binary(k, OP_MAX, step, node_unary(k, OP_NEG, step)));
 }
 
+// An index such as int(top / side) numbers the blocks, if the loop rises from 0 or more by `side`.
+static Node *numbers_blocks(Lowering *lw, const Use *model, int slot, int axis)
+{
+    Kernel *k = lw->k;
+    const SymRange *range = &lw->axis_ranges[axis];
+    const Node *index = model->indices[slot];
+    Node *holds = node_bool(k, range->first != NULL);
+    // Division tests for the divisors 0 and -1 first.
+    for (; index->kind == NODE_SELECT && index->operands[0]->invariant; index = index->operands[2])
+        holds = node_binary(k, OP_AND, holds, node_unary(k, OP_NOT, index->operands[0]));
+    if (!range->first || index->kind != NODE_OP || index->op != OP_TRUNC_DIV ||
+        !index->operands[1]->invariant || index->operands[0] != lw->axis_elements[axis])
+        return node_bool(k, false);
+    for (int n = 0; n < lw->uses.count; n++) {
+        const Use *use = &lw->uses.items[n];
+        if (use->array == model->array && (use->remapped || use->count != model->count ||
+                                           use->indices[slot] != model->indices[slot]))
+            return node_bool(k, false);
+    }
+    Node *divisor = index->operands[1];
+    Node *steps_over = node_binary(k, OP_AND, node_with(k, OP_GT, divisor, 0),
+                                   node_binary(k, OP_LE, divisor, range->step->nodes[0]));
+    return node_binary(k, OP_AND, node_binary(k, OP_AND, holds, steps_over),
+                       node_with(k, OP_GE, range->first->nodes[0], 0));
+}
+
 Node *ownership_of(Lowering *lw, int array, int axes)
 {
     Kernel *k = lw->k;
@@ -80,7 +123,9 @@ Node *ownership_of(Lowering *lw, int array, int axes)
     for (int axis = 0; axis < axes; axis++) {
         Node *apart = node_bool(k, !lw->axis_values[axis]);
         for (int slot = 0; slot < model->count && !node_is(apart, 1); slot++)
-            apart = node_binary(k, OP_OR, apart, separates(lw, model, slot, axis));
+            apart = node_binary(k, OP_OR,
+                                node_binary(k, OP_OR, apart, separates(lw, model, slot, axis)),
+                                numbers_blocks(lw, model, slot, axis));
         owned = node_binary(k, OP_AND, owned, apart);
     }
     return owned;

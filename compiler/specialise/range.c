@@ -123,7 +123,11 @@ const Sym *range_at(Lowering *lw, const SymRange *range, Node *position)
 
 static const Sym *generate_range(Lowering *lw, const Sym *array, Node **index)
 {
-    return range_at(lw, array->detail, index[1]);
+    const SymRange *range = array->detail;
+    const Sym *element = range_at(lw, range, index[1]);
+    // Where the length differs between positions, only the ends say how far a slice reaches.
+    bool needs_ends = !range->count->invariant && index[1]->kind != NODE_CONSTANT;
+    return needs_ends ? range_element(lw, range, element->nodes[0]) : element;
 }
 
 const SymRange *range_of(const Sym *array)
