@@ -10,9 +10,9 @@ static const Fact *fault_for_overloads(Frame *frame, const Fact *overloads, cons
                     argument->name ? " := " : "", fault_describe(frame, argument->fact));
     }
     Text known = {.arena = frame->in->arena};
-    for (const Fact *closure = overloads; closure; closure = closure->overload)
-        text_format(&known, "%s%s", closure == overloads ? "" : "; ",
-                    fault_signature(frame, closure->function));
+    text_format(&known, "%s", fault_signature(frame, overloads->function));
+    for (const Fact *closure = overloads->overload; closure; closure = closure->overload)
+        text_format(&known, "; %s", fault_signature(frame, closure->function));
     fault_add(frame, "no form of '%s' takes %s", overloads->function->name,
               call->args.count > 0 ? text_string(&given) : "no arguments");
     return fault_help(frame, "its forms are %s", text_string(&known));
