@@ -121,7 +121,7 @@ static Expr *resolve_index(Loader *l, Scope *scope, const Node *node)
     if (named && named->class_info && named->type_definition->type_parameters)
         return base;
     ExprList indices = resolve_items(l, scope, node->arguments);
-    return expr_new(&l->arena, (Expr){EXPR_INDEX, node->span, .index = {base, indices}});
+    return expr_new(&l->arena, (Expr){EXPR_INDEX, node->span, .index = {base, indices, false}});
 }
 
 static Expr *resolve_type_suffix(Loader *l, Scope *scope, const Node *node)
