@@ -55,7 +55,7 @@ typedef enum {
 enum { MAX_DISPLACEMENT = 4096 };
 
 // The operands of a memory access.
-enum { ACCESS_BASE, ACCESS_OFFSET, ACCESS_GUARD, ACCESS_VALUE, ACCESS_EXPECTED };
+enum { ACCESS_BASE, ACCESS_OFFSET, ACCESS_GUARD, ACCESS_VALUE };
 
 typedef enum {
     SPACE_GLOBAL,
