@@ -11,7 +11,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BENCH, Measurement, Rig
+from measure import BENCH, Measurement, Rig, summarise
 
 TURNS = 4  # The contestants alternate, so that a busy spell on the machine slows both.
 ROW = "{:<17} {:<12} {:>9} {:>9} {:>10} {:>11} {:>9}  {}"
@@ -97,7 +97,8 @@ def compare_rules(rig: Rig) -> None:
     program = (BENCH / "nlmeans.q").read_text()
     (rig.folder / "plain.q").write_text(program)
     (rig.folder / "ruled.q").write_text("\n".join((program, *rules)))
-    ours, peer = rig.build_time("ruled.q"), rig.build_time("plain.q")
+    turns = [(rig.build_time("ruled.q"), rig.build_time("plain.q")) for _ in range(TURNS)]
+    ours, peer = (summarise(side) for side in zip(*turns, strict=True))
     remark = f"{RULE_COUNT} rules add {ours.best / peer.best - 1:.1%} to qso build"
     print_row("rules", "no rules", ours, peer, remark)
 

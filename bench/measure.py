@@ -1,6 +1,7 @@
 """Builds and times each contestant: qso, the C peers, and the start of a process."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -13,7 +14,6 @@ BENCH = Path(__file__).resolve().parent
 PEER_FLAGS = ("-O3", "-march=native", "-fopenmp", "-ffast-math")
 PEER_VARIANTS = {"default": (), "wide": ("-mprefer-vector-width=512",)}
 STARTS = 100
-BUILDS = 7
 
 
 @dataclass(frozen=True)
@@ -69,19 +69,22 @@ class Rig:
         samples = array("d", (self.scratch / "out" / f"{variant}@{name}.bin").read_bytes())
         return Measurement(float(best), float(median), samples)
 
-    def start_up(self, *command: str | Path, repeats: int = STARTS) -> Measurement:
+    def start_up(self, *command: str | Path) -> Measurement:
         self.run(*command)
         times = []
-        for _ in range(repeats):
+        for _ in range(STARTS):
             start = time.perf_counter()
             subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
             times.append((time.perf_counter() - start) * 1e3)
         return summarise(times)
 
-    def build_time(self, name: str) -> Measurement:
+    def build_time(self, name: str) -> float:
+        """Milliseconds for one build that finds nothing in the kernel cache."""
         program = self.folder / name
-        command = (self.qso, "build", "-I", BENCH, program, "-o", program.with_suffix(""))
-        return self.start_up(*command, repeats=BUILDS)
+        shutil.rmtree(self.scratch / "cache", ignore_errors=True)
+        start = time.perf_counter()
+        self.run(self.qso, "build", "-I", BENCH, program, "-o", program.with_suffix(""))
+        return (time.perf_counter() - start) * 1e3
 
     def peak_megabytes(self, *command: str | Path) -> float:
         # A child of this process would inherit its peak, so a small program does the measuring.

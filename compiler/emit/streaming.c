@@ -62,5 +62,10 @@ void emit_stream_window(Emitter *e)
     emit_line(e, "stream_begin = ((origin + step + %d) & -%d) - origin;", e->width + line - 1,
               line);
     emit_line(e, "stream_end = skew ? 0 : ((origin + last_inside) & -%d) - origin;", line);
+    // The lines at the row's end take ordinary stores, which no prefetcher sees coming.
+    for (int next = 0; next < 2; next++)
+        emit_line(e, "__builtin_prefetch(AT(%s, %s, ((origin + last_inside) & -%d) + %d), 1);",
+                  c_type(e->streamed->stored), scalar_of(e, e->streamed->operands[ACCESS_BASE]),
+                  line, next * line);
     emit_close(e);
 }

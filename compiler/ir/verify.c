@@ -45,8 +45,8 @@ static void check_variable(Verifier *v, const Variable *variable, Span span)
     int chain = v->function->locals.count + v->function->captures.count + v->program->globals.count;
     while (require(v, variable && is_reachable(v, variable), span,
                    "a variable is not in the slot that it names") &&
-           require(v, chain-- > 0, span, "fallbacks form a cycle") && variable->fallback &&
-           variable->fallback->kind == EXPR_VARIABLE)
+           variable && require(v, chain-- > 0, span, "fallbacks form a cycle") &&
+           variable->fallback && variable->fallback->kind == EXPR_VARIABLE)
         variable = variable->fallback->variable;
 }
 

@@ -204,9 +204,10 @@ static bool is_progression(const Index *index, int64_t count, int64_t first, int
         return exact && is_whole(range->first) && is_whole(range->step);
     }
     const Array *list = listed(index);
-    const int32_t *ints = list && list->elem == ELEM_I32 ? list->data : NULL;
+    bool of_ints = list && list->elem == ELEM_I32;
     for (int64_t k = 2; k < count; k++) {
-        if ((ints ? ints[k] : coordinate_of(index_element(index, k))) != first + k * step)
+        if ((of_ints ? ((const int32_t *)list->data)[k] : coordinate_of(index_element(index, k))) !=
+            first + k * step)
             return false;
     }
     return true;
@@ -216,9 +217,10 @@ static Status list_offsets(Runtime *rt, const Index *index, const Axis *axis, in
                            int64_t *offsets)
 {
     const Array *list = listed(index);
-    const int32_t *ints = list && list->elem == ELEM_I32 ? list->data : NULL;
+    bool of_ints = list && list->elem == ELEM_I32;
     for (int64_t k = 0; k < count; k++) {
-        int64_t coordinate = ints ? ints[k] : coordinate_of(index_element(index, k));
+        int64_t coordinate =
+            of_ints ? ((const int32_t *)list->data)[k] : coordinate_of(index_element(index, k));
         int64_t located = locate(coordinate, axis->extent, axis->mode);
         if (located == OUTSIDE && axis->mode == ACCESS_CHECKED)
             return fail_on_axis(rt, index_element(index, k), axis);
