@@ -1,14 +1,7 @@
 // Assignment: plain, typed, compound and destructuring.
 #include "infer/rules.h"
 
-static bool is_parameter(const Function *function, const Variable *variable)
-{
-    for (int k = 0; k < function->parameters.count; k++) {
-        if (function->parameters.items[k].variable == variable)
-            return true;
-    }
-    return false;
-}
+#include "ir/arguments.h"
 
 static const Fact *follow_earlier_type(Frame *frame, Operands operands)
 {

@@ -1,13 +1,7 @@
 // Assignment: plain, typed, compound and destructuring. The right side is evaluated first.
 #include "interp/machine.h"
 
-static bool is_parameter(const Function *function, const Variable *variable)
-{
-    for (int k = 0; k < function->parameters.count; k++)
-        if (function->parameters.items[k].variable == variable)
-            return true;
-    return false;
-}
+#include "ir/arguments.h"
 
 // A complex number stays as it is under a real type, since this conversion cannot fail.
 static Status follow_earlier_type(Interp *in, const Expr *assign, const Expr *written, Value *value)

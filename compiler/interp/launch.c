@@ -2,6 +2,8 @@
 // runs its positions in row-major order, so that the first failure is the lowest.
 #include "interp/launch.h"
 
+#include "ir/arguments.h"
+
 #include "interp/phrase.h"
 
 #include <inttypes.h>
@@ -41,23 +43,11 @@ static int32_t coordinate(const Thread *thread, Supply supply, int axis)
     return (int32_t)position;
 }
 
-// The number of coordinates that a supplied parameter takes, or 0 for a plain number.
-static int64_t coordinate_count(const Parameter *parameter, const Grid *grid)
-{
-    const TypeSpec *spec = parameter->type;
-    if (spec_is_fixed(spec))
-        return spec->extents[spec->rank - 1];
-    if (spec && spec->kind == SPEC_ARRAY)
-        return grid->rank;
-    bool number = (spec && spec->kind == SPEC_NUMBER) || parameter->supply == SUPPLY_WARPSIZE;
-    return number || grid->rank == 1 ? 0 : grid->rank;
-}
-
 static Status supply_parameter(Interp *in, const Thread *thread, const Parameter *parameter)
 {
     const Grid *grid = thread->launch->grid;
     Value *slot = variable_slot(in, parameter->variable);
-    int64_t count = coordinate_count(parameter, grid);
+    int64_t count = coordinate_count(parameter, grid->rank);
     if (count == 0) {
         int axis = grid->rank == 2 && grid->extents[0] == 1;
         *slot = value_int(coordinate(thread, parameter->supply, axis));

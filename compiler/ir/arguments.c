@@ -81,3 +81,21 @@ int arguments_score(const Function *function, const Function *caller, Arguments 
         return caller && strcmp(caller->name, function->name) == 0 ? INT32_MAX : score;
     return args.count < function->parameters.count ? 0 : score;
 }
+
+bool is_parameter(const Function *function, const Variable *variable)
+{
+    for (int n = 0; n < function->parameters.count; n++) {
+        if (function->parameters.items[n].variable == variable)
+            return true;
+    }
+    return false;
+}
+
+int coordinate_count(const Parameter *parameter, int rank)
+{
+    const TypeSpec *spec = parameter->type;
+    if (spec && spec->kind == SPEC_ARRAY)
+        return spec->fixed ? (int)spec->extents[spec->rank - 1] : rank;
+    bool number = (spec && spec->kind == SPEC_NUMBER) || parameter->supply == SUPPLY_WARPSIZE;
+    return number || rank == 1 ? 0 : rank;
+}

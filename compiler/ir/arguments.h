@@ -14,10 +14,10 @@ typedef struct {
     Fit (*fit)(const void *context, int k, const TypeSpec *spec);
 } Arguments;
 
-typedef enum { MATCHED, TOO_MANY, UNKNOWN_NAME, GIVEN_TWICE, MISSING } Verdict;
+typedef enum { MATCHED, TOO_MANY, UNKNOWN_NAME, GIVEN_TWICE, MISSING } MatchVerdict;
 
 typedef struct {
-    Verdict verdict;
+    MatchVerdict verdict;
     int culprit;    // The argument at fault, or the parameter if one is MISSING.
     int positional; // The number of arguments without a name.
 } ArgumentMatch;
@@ -27,5 +27,9 @@ typedef struct {
 ArgumentMatch arguments_match(const Function *function, Arguments args, int *sources);
 // Higher is better, and a negative score means that they do not suit. `caller` may be NULL.
 int arguments_score(const Function *function, const Function *caller, Arguments args);
+
+bool is_parameter(const Function *function, const Variable *variable);
+// The number of coordinates that a supplied parameter takes on a grid, or 0 for a plain number.
+int coordinate_count(const Parameter *parameter, int rank);
 
 #endif

@@ -1,5 +1,7 @@
 // How statements change the facts: what assignments and loops teach, and what they make unknown.
 #include "ir/walk.h"
+
+#include "ir/arguments.h"
 #include "rewrite/rewriter.h"
 
 #include <math.h>
@@ -63,14 +65,6 @@ void follow_effects(Rewriter *r, Expr *expr)
 {
     walk_expr(&(Walker){.expr = forget_in_expr, .context = r}, &expr);
     walk_expr(&(Walker){.expr = note_closure, .context = r}, &expr);
-}
-
-static bool is_parameter(const Function *function, const Variable *variable)
-{
-    for (int i = 0; i < function->parameters.count; i++)
-        if (function->parameters.items[i].variable == variable)
-            return true;
-    return false;
 }
 
 static Known converted(Known value, const TypeSpec *type)

@@ -1,6 +1,8 @@
 // Assignment: plain, typed, compound and destructuring.
 #include "specialise/lowering.h"
 
+#include "ir/arguments.h"
+
 static bool is_variable(const Expr *expr, const Variable *variable)
 {
     return expr && expr->kind == EXPR_VARIABLE && same_variable(expr->variable, variable);
@@ -67,15 +69,6 @@ static void assign_shared(Lowering *lw, const Expr *expr, const Sym *shared)
         write_whole(lw, shared->members[0], value, updates ? &update.op : NULL);
     else
         accumulate_variable(lw, expr, update.op, value);
-}
-
-static bool is_parameter(const Function *function, const Variable *variable)
-{
-    for (int n = 0; n < function->parameters.count; n++) {
-        if (function->parameters.items[n].variable == variable)
-            return true;
-    }
-    return false;
 }
 
 static const Sym *follow_annotation(Lowering *lw, const Expr *assign, Operand value)

@@ -1,6 +1,8 @@
 // What a launch supplies to a kernel, and launches from inside a kernel, which run as loops.
 #include "specialise/lowering.h"
 
+#include "ir/arguments.h"
+
 #include "schedule/grid.h"
 #include "schedule/tile.h"
 
@@ -45,16 +47,6 @@ static Node *coordinate(Lowering *lw, Supply supply, int axis, int rank, Node **
            : supply == SUPPLY_BLKIDX
                ? index
                : node_with(k, OP_ADD, node_binary(k, OP_TRUNC_DIV, last, side), 1);
-}
-
-// The number of coordinates that a supplied parameter takes, or 0 for a plain number.
-static int coordinate_count(const Parameter *parameter, int rank)
-{
-    const TypeSpec *spec = parameter->type;
-    if (spec && spec->kind == SPEC_ARRAY)
-        return spec->fixed ? (int)spec->extents[spec->rank - 1] : rank;
-    bool number = (spec && spec->kind == SPEC_NUMBER) || parameter->supply == SUPPLY_WARPSIZE;
-    return number || rank == 1 ? 0 : rank;
 }
 
 void supply_parameters(Lowering *lw, int rank, bool row, Node **position)
